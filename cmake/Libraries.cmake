@@ -1,0 +1,27 @@
+# Third-party libraries, gathered in the interface target mcp_cli_libraries.
+
+add_library(mcp_cli_libraries INTERFACE)
+
+find_package(Threads REQUIRED)
+target_link_libraries(mcp_cli_libraries INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
+
+function(mcp_cli_use_headers name header)
+  find_path(${name}_INCLUDE_DIR ${header} REQUIRED)
+  target_include_directories(mcp_cli_libraries SYSTEM INTERFACE "${${name}_INCLUDE_DIR}")
+endfunction()
+
+function(mcp_cli_use_archive name header)
+  mcp_cli_use_headers(${name} ${header})
+  find_library(${name}_ARCHIVE NAMES ${ARGN} REQUIRED)
+  target_link_libraries(mcp_cli_libraries INTERFACE "${${name}_ARCHIVE}")
+endfunction()
+
+mcp_cli_use_headers(BOOST boost/json/basic_parser.hpp)
+mcp_cli_use_headers(EXPECTED tl/expected.hpp)
+mcp_cli_use_headers(TOML toml++/toml.h)
+mcp_cli_use_headers(CURL curl/curl.h) # Loaded on first use: see src/http/curl.cpp.
+mcp_cli_use_archive(UV uv.h libuv_a.a libuv.a)
+mcp_cli_use_archive(YAML yaml.h libyaml.a)
+mcp_cli_use_archive(PCRE2 pcre2.h libpcre2-8.a)
+mcp_cli_use_archive(HIREDIS hiredis/hiredis.h libhiredis.a)
+mcp_cli_use_archive(CRYPTO openssl/sha.h libcrypto.a)

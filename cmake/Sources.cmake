@@ -1,0 +1,21 @@
+# Sets MCP_CLI_SOURCES and writes the generated headers.
+
+file(GLOB_RECURSE MCP_CLI_SOURCES CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER MCP_CLI_SOURCES EXCLUDE REGEX "/src/cli/main\\.cpp$")
+if(WIN32)
+  list(FILTER MCP_CLI_SOURCES EXCLUDE REGEX "_posix\\.cpp$")
+else()
+  list(FILTER MCP_CLI_SOURCES EXCLUDE REGEX "_windows\\.cpp$")
+endif()
+
+file(CONFIGURE OUTPUT generated/version.hpp CONTENT
+     "#pragma once\n\ninline constexpr const char* k_version = \"${MCP_CLI_VERSION}\";\n")
+
+# src/cli/commands/NAME.cpp defines cli::NAME_command(); src/cli/command.cpp expands this list.
+file(GLOB command_files CONFIGURE_DEPENDS src/cli/commands/*.cpp)
+set(command_list "")
+foreach(path IN LISTS command_files)
+  get_filename_component(name "${path}" NAME_WE)
+  string(APPEND command_list "COMMAND(${name})\n")
+endforeach()
+file(CONFIGURE OUTPUT generated/commands.inc CONTENT "${command_list}")

@@ -1,0 +1,57 @@
+#pragma once
+
+// Reading JSON text in place. Large results pass through the program as text, and these functions
+// pick them apart without building a Value. They expect text that has passed validate(); given
+// anything else they stay in bounds and return some part of it. Comments are skipped.
+
+#include "json/value.hpp"
+
+namespace json {
+
+class Writer;
+
+struct Field {
+  std::string key;
+  /// From the key's opening quote to the end of the value.
+  std::string_view whole;
+  std::string_view value;
+};
+
+/// The members of an object, as views into its text.
+class Fields {
+public:
+  /// Empty if the text is not an object.
+  explicit Fields(std::string_view object);
+
+  /// The text of a member's value; empty if there is none. Of repeated keys the last counts.
+  std::string_view operator[](std::string_view key) const;
+  bool has(std::string_view key) const { return !(*this)[key].empty(); }
+  /// A member's value; null if there is none.
+  Value value(std::string_view key) const;
+  /// A member's decoded string; empty if it is anything else.
+  std::string string(std::string_view key) const;
+
+  auto begin() const { return m_fields.begin(); }
+  auto end() const { return m_fields.end(); }
+  size_t size() const { return m_fields.size(); }
+
+private:
+  std::vector<Field> m_fields;
+};
+
+/// The text of each item; empty if the text is not an array.
+std::vector<std::string_view> elements(std::string_view array);
+
+/// An array of the given JSON texts.
+std::string array_of(const std::vector<std::string_view>& items);
+
+/// The value of valid text; null for any other.
+Value load(std::string_view text);
+
+/// The content of a string literal; empty for any other text.
+std::string unquote(std::string_view literal);
+
+/// Feeds valid text to a writer.
+void replay(std::string_view text, Writer& writer);
+
+} // namespace json

@@ -1,0 +1,24 @@
+#include "util/error.hpp"
+
+#include "util/text.hpp"
+
+Error::Error() = default;
+Error::Error(Code code, std::string message, std::string details, std::string suggestion)
+    : code(code), message(std::move(message)), details(std::move(details)),
+      suggestion(std::move(suggestion)) {}
+Error::Error(const Error&) = default;
+Error::Error(Error&&) noexcept = default;
+Error& Error::operator=(const Error&) = default;
+Error& Error::operator=(Error&&) noexcept = default;
+Error::~Error() = default;
+
+std::string code_name(Code code) {
+  switch (code) {
+#define X(name)                                                                                    \
+  case Code::name:                                                                                 \
+    return util::upper(#name);
+    ERROR_CODES(X)
+#undef X
+  }
+  return "INTERNAL_ERROR";
+}

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <string_view>
+
+/// Every error code. Users see the name in capitals; docs/errors.md explains each.
+#define ERROR_CODES(X)                                                                             \
+  X(internal_error)                                                                                \
+  X(io_error)                                                                                      \
+  X(file_not_found)                                                                                \
+  X(invalid_json)                                                                                  \
+  X(invalid_yaml)                                                                                  \
+  X(limit_exceeded)                                                                                \
+  X(interrupted)                                                                                   \
+  X(config_not_found)                                                                              \
+  X(config_invalid_json)                                                                           \
+  X(config_missing_field)                                                                          \
+  X(config_invalid_server)                                                                         \
+  X(config_untrusted)                                                                              \
+  X(missing_env_var)                                                                               \
+  X(server_not_found)                                                                              \
+  X(server_disabled)                                                                               \
+  X(server_exists)                                                                                 \
+  X(invalid_target)                                                                                \
+  X(invalid_json_arguments)                                                                        \
+  X(invalid_argument)                                                                              \
+  X(unknown_option)                                                                                \
+  X(missing_argument)                                                                              \
+  X(ambiguous_command)                                                                             \
+  X(unknown_subcommand)                                                                            \
+  X(too_many_arguments)                                                                            \
+  X(tool_not_found)                                                                                \
+  X(tool_disabled)                                                                                 \
+  X(resource_denied)                                                                               \
+  X(tool_execution_failed)                                                                         \
+  X(execution_error)                                                                               \
+  X(not_found)                                                                                     \
+  X(input_required)                                                                                \
+  X(payload_too_large)                                                                             \
+  X(server_connection_failed)                                                                      \
+  X(connect_timeout)                                                                               \
+  X(timeout)                                                                                       \
+  X(outcome_unknown)                                                                               \
+  X(session_expired)                                                                               \
+  X(server_error)                                                                                  \
+  X(protocol_error)                                                                                \
+  X(http_error)                                                                                    \
+  X(tls_error)                                                                                     \
+  X(invalid_url)                                                                                   \
+  X(address_blocked)                                                                               \
+  X(redirect_refused)                                                                              \
+  X(redirect_limit_exceeded)                                                                       \
+  X(redirect_loop)                                                                                 \
+  X(protocol_downgrade)                                                                            \
+  X(auth_required)                                                                                 \
+  X(auth_failed)                                                                                   \
+  X(daemon_not_running)                                                                            \
+  X(daemon_already_running)                                                                        \
+  X(invalid_schema)                                                                                \
+  X(invalid_openapi)
+
+enum class Code {
+#define X(name) name,
+  ERROR_CODES(X)
+#undef X
+};
+
+/// A failure, as shown to the user, with the facts that decide whether to try again.
+struct Error {
+  Code code = Code::internal_error;
+  std::string message;
+  std::string details;
+  std::string suggestion;
+  /// JSON text that stands in for `details` when the error is printed as JSON.
+  std::string details_json;
+
+  /// The request provably had no effect, so sending it again cannot run it twice.
+  bool not_run = false;
+  /// The same request may succeed a little later.
+  bool transient = false;
+  std::optional<std::chrono::milliseconds> retry_after;
+  int http_status = 0;
+  /// The peer's own error number and data (JSON text), when it answered with an error.
+  int remote_code = 0;
+  std::string remote_data;
+
+  Error();
+  Error(Code code, std::string message, std::string details = {}, std::string suggestion = {});
+  Error(const Error&);
+  Error(Error&&) noexcept;
+  Error& operator=(const Error&);
+  Error& operator=(Error&&) noexcept;
+  ~Error();
+};
+
+/// The public name of a code, such as "TOOL_NOT_FOUND".
+std::string code_name(Code code);

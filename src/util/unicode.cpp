@@ -1,0 +1,72 @@
+#include "util/unicode.hpp"
+
+#include "util/text.hpp"
+
+#include <boost/nowide/utf/utf.hpp>
+
+#include <cstdio>
+
+namespace util {
+namespace {
+
+bool steers_terminal(char32_t c) {
+  return (c < 0x20 && c != '\n' && c != '\t') || (c >= 0x7F && c <= 0x9F) ||
+         (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
+}
+
+} // namespace
+
+char32_t take_character(std::string_view& text) {
+  namespace utf = boost::nowide::utf;
+  const char* next = text.data();
+  const utf::code_point c = utf::utf_traits<char>::decode(next, text.data() + text.size());
+  const bool valid = c != utf::illegal && c != utf::incomplete;
+  text.remove_prefix(valid ? next - text.data() : 1);
+  return valid ? c : k_malformed;
+}
+
+bool is_utf8(std::string_view text) {
+  while (!text.empty())
+    if (take_character(text) == k_malformed)
+      return false;
+  return true;
+}
+
+std::string_view without_bom(std::string_view text) {
+  return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
+}
+
+std::string harmless(std::string_view text) {
+  std::string out;
+  out.reserve(text.size());
+  const char* kept = text.data();
+  while (!text.empty()) {
+    const char* start = text.data();
+    const char32_t c = take_character(text);
+    if (c != k_malformed && !steers_terminal(c))
+      continue;
+    out.append(kept, start);
+    kept = text.data();
+    if (c == k_malformed) {
+      out += k_replacement_character;
+    } else if (c != '\r' || !text.starts_with('\n')) {
+      char escape[16];
+      out.append(escape, std::snprintf(escape, sizeof escape, "\\u%04x", static_cast<unsigned>(c)));
+    }
+  }
+  return out.append(kept, text.data());
+}
+
+std::string one_line(std::string_view text) {
+  std::string out;
+  out.reserve(text.size());
+  for (const char c : trim(text)) {
+    if (c != ' ' && c != '\n' && c != '\r' && c != '\t')
+      out += c;
+    else if (out.back() != ' ')
+      out += ' ';
+  }
+  return harmless(out);
+}
+
+} // namespace util

@@ -1,0 +1,96 @@
+#include "json/number.hpp"
+#include "json/parse.hpp"
+#include "json/raw.hpp"
+#include "json/write.hpp"
+
+#include <gtest/gtest.h>
+
+#include <random>
+
+namespace {
+
+std::string round_trip(std::string_view text, json::Syntax syntax = json::Syntax::strict) {
+  const auto value = json::parse(text, syntax);
+  return value ? json::write(*value) : value.error().message;
+}
+
+json::Value random_value(std::mt19937& random, int depth) {
+  const std::vector<std::string> numbers = {"0", "-0", "1.10", "1E+400", "9007199254740993"};
+  const std::vector<std::string> pieces = {"a", "\"", "\\", "\n", "é", "😀", "}", "/*", "\\ud800"};
+  const auto text = [&] {
+    std::string out;
+    for (unsigned n = random() % 20; n > 0; --n)
+      out += pieces[random() % pieces.size()];
+    return out;
+  };
+  json::Value value;
+  switch (random() % (depth > 0 ? 5 : 3)) {
+  case 0:
+    return random() % 2 == 0;
+  case 1:
+    return json::Value::number(numbers[random() % numbers.size()]);
+  case 2:
+    return text();
+  case 3:
+    for (unsigned n = random() % 5; n > 0; --n)
+      value.push(random_value(random, depth - 1));
+    return value;
+  default:
+    for (unsigned n = random() % 5; n > 0; --n)
+      value.set(text(), random_value(random, depth - 1));
+    return value;
+  }
+}
+
+} // namespace
+
+TEST(Json, KeepsDigitsAndKeyOrder) {
+  const std::string text = R"({"z":9007199254740993,"2":1.10,"1":-0,"a":[1e400,{}],"b":[]})";
+  EXPECT_EQ(round_trip(text), text);
+  EXPECT_EQ(round_trip("123456789012345678901234567890.10"), "123456789012345678901234567890.10");
+}
+
+TEST(Json, KeepsLoneSurrogatesAndReplacesMalformedBytesFromServers) {
+  EXPECT_EQ(round_trip(R"(["a\ud83d","\udc00\ud83d\ude00","\\ud800"])"),
+            R"(["a\ud83d","\udc00😀","\\ud800"])");
+  EXPECT_EQ(round_trip("\"a\xFFz\"", json::Syntax::received), "\"a\xEF\xBF\xBDz\"");
+  EXPECT_EQ(round_trip("\"a\xFFz\""), "the text is not UTF-8; save it with that encoding");
+}
+
+TEST(Json, ReadsEditedFiles) {
+  EXPECT_EQ(round_trip("\xEF\xBB\xBF// a\r\n{\"a\":[1,],/* b */} // c", json::Syntax::edited),
+            R"({"a":[1]})");
+  EXPECT_EQ(round_trip("{\n\"a\": x}"), "line 2, column 6: syntax error");
+}
+
+TEST(Json, RefusesDeepNesting) {
+  EXPECT_TRUE(json::validate(std::string(512, '[') + std::string(512, ']')));
+  EXPECT_EQ(json::parse(std::string(513, '[')).error().code, Code::limit_exceeded);
+}
+
+TEST(Json, ComparesNumbersExactly) {
+  EXPECT_TRUE(json::equal(json::load(R"({"a":1.0,"b":-0})"), json::load(R"({"b":0,"a":10e-1})")));
+  EXPECT_LT(json::Decimal("9007199254740992").compare(json::Decimal("9007199254740993")), 0);
+  EXPECT_GT(json::Decimal("-0.01").compare(json::Decimal("-1e-1")), 0);
+  EXPECT_EQ(json::load("1.5e3").integer(), 1500);
+  EXPECT_EQ(json::load("1.5").integer(), std::nullopt);
+}
+
+TEST(Json, EveryReaderAgreesOnRandomValues) {
+  std::mt19937 random(1);
+  for (int i = 0; i < 1000; ++i) {
+    const json::Value value = random_value(random, 4);
+    const std::string pretty = json::write(value, json::Style::pretty);
+    ASSERT_EQ(round_trip(pretty), json::write(value));
+
+    json::Writer copy(json::Style::pretty);
+    copy.raw(json::write(value));
+    ASSERT_EQ(copy.take(), pretty);
+
+    const json::Fields fields(pretty);
+    ASSERT_EQ(fields.size(), value.members().size());
+    for (const json::Member& member : value.members())
+      ASSERT_TRUE(json::equal(fields.value(member.key), member.value)) << pretty;
+    ASSERT_EQ(json::elements(pretty).size(), value.items().size());
+  }
+}
