@@ -1,6 +1,7 @@
 #include "schema/reference.hpp"
 
 #include "util/text.hpp"
+#include "json/pointer.hpp"
 
 namespace schema {
 namespace {
@@ -53,14 +54,14 @@ std::vector<std::string> pointer_steps(std::string_view pointer) {
   std::vector<std::string> steps;
   if (!pointer.empty())
     for (const std::string_view step : util::split(pointer.substr(1), '/'))
-      steps.push_back(util::replace_all(util::replace_all(step, "~1", "/"), "~0", "~"));
+      steps.push_back(json::unescape_pointer(step));
   return steps;
 }
 
 std::string to_pointer(const std::vector<std::string>& steps) {
   std::string pointer;
   for (const std::string& step : steps)
-    util::append(pointer, '/', util::replace_all(util::replace_all(step, "~", "~0"), "/", "~1"));
+    util::append(pointer, '/', json::escape_pointer(step));
   return pointer;
 }
 
