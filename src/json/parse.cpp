@@ -197,6 +197,12 @@ Result<void> validate(std::string_view text, Syntax syntax) {
   return feed(text, syntax, ignorer);
 }
 
+Result<std::string> compact(std::string_view text, Syntax syntax) {
+  Writer writer(Style::compact);
+  TRY(feed(text, syntax, writer));
+  return writer.take();
+}
+
 void replay(std::string_view text, Writer& writer) {
   (void)feed(text, Syntax::received, writer);
 }

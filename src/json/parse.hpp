@@ -21,4 +21,7 @@ Result<Value> parse(std::string_view text, Syntax syntax = Syntax::strict);
 /// Like parse(), without building the value.
 Result<void> validate(std::string_view text, Syntax syntax = Syntax::strict);
 
+/// Like parse(), giving the same value as compact JSON text.
+Result<std::string> compact(std::string_view text, Syntax syntax = Syntax::strict);
+
 } // namespace json
