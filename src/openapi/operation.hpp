@@ -1,0 +1,96 @@
+#pragma once
+
+#include "openapi/shape.hpp"
+#include "openapi/style.hpp"
+
+#include <memory>
+
+namespace openapi {
+
+/// Where an argument goes. Of inputs with one name, the first in this order keeps it.
+enum class Place : uint8_t {
+  path,
+  query,
+  /// The whole query, as one object (version 3.2).
+  querystring,
+  header,
+  cookie,
+  /// A property of the body.
+  field,
+  /// The whole body.
+  body,
+  content_type,
+  accept,
+};
+
+/// One property of a tool's arguments.
+struct Input {
+  /// Its name in the request.
+  std::string name;
+  Place place = Place::query;
+  bool required = false;
+  /// As the document has it.
+  json::Value schema;
+  /// Stands in for the schema's description.
+  std::string description;
+  /// Follows the description.
+  std::string note;
+  Style style;
+  /// The argument is the path of a file to send, or a list of such paths.
+  bool is_file = false;
+  /// Its name among the arguments.
+  std::string key;
+};
+
+/// One of the forms that a body may take.
+struct Media {
+  /// In the order of preference.
+  enum Kind : uint8_t { json, form, multipart, yaml, text, bytes };
+
+  std::string type;
+  Kind kind = json;
+  const json::Value* schema = nullptr;
+  Shape shape;
+  /// By property: how it is spelt in a form, and the types it may have as a part.
+  std::map<std::string, Style, std::less<>> styles;
+  std::map<std::string, std::string, std::less<>> part_types;
+
+  bool is_structured() const { return kind < text; }
+  bool has_fields() const { return is_structured() && !shape.properties().empty(); }
+};
+
+/// An operation of any OpenAPI version, in one form. It points into its snapshot.
+struct Operation {
+  std::string name;
+  std::string method;
+  std::string path;
+  std::string description;
+  /// As the document gives it, with its variables filled in; relative or empty if it must be.
+  std::string server;
+  /// Security Requirement Objects; null if the document says nothing.
+  json::Value security;
+  /// The Accept header, unless an argument or the entry gives one.
+  std::string accept;
+
+  std::vector<Input> inputs;
+  /// The preferred one first; empty without a body.
+  std::vector<Media> media;
+  bool body_required = false;
+  /// What `media` points into.
+  std::unique_ptr<json::Value> body;
+
+  /// Whether arguments that no input declares are properties of the body.
+  bool has_fields() const;
+  bool is_safe() const { return method == "GET" || method == "HEAD"; }
+};
+
+/// Fails with tool_not_found, or with invalid_openapi if the document's part for it is broken.
+Result<Operation> read_operation(const Snapshot& snapshot, std::string_view name);
+
+/// Like Operation::server, for the document as a whole.
+std::string root_server(const Snapshot& snapshot);
+
+/// Whether the text starts with http:// or https://.
+bool is_web_url(std::string_view text);
+
+} // namespace openapi

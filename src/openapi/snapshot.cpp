@@ -1,0 +1,48 @@
+#include "openapi/snapshot.hpp"
+
+#include "util/text.hpp"
+
+namespace openapi {
+
+Result<Snapshot> Snapshot::open(std::string_view bytes) {
+  LET(const Store store, Store::open(bytes));
+  Snapshot snapshot(store);
+  const std::string version =
+      util::replace_all(snapshot.get(keys::k_reference, "#/openapi"), "\"", "");
+  snapshot.m_is_swagger = version.empty();
+  snapshot.m_is_before_3_1 = version < "3.1";
+  return snapshot;
+}
+
+std::string_view Snapshot::get(std::string_view key, std::string_view name) const {
+  return m_store[util::cat(key, name)];
+}
+
+const json::Value& Snapshot::root(std::string_view key) const {
+  static const json::Value k_missing;
+  const auto found = target(util::cat("#/", key));
+  return found ? **found : k_missing;
+}
+
+Result<const json::Value*> Snapshot::target(const std::string& reference) const {
+  if (const auto known = m_targets.find(reference); known != m_targets.end())
+    return &known->second;
+  const std::string_view text = get(keys::k_reference, reference);
+  if (text.empty())
+    return fail(Code::invalid_openapi, util::cat("unresolved reference ", reference, ": ",
+                                                 get(keys::k_unresolved, reference)));
+  return &(m_targets[reference] = json::load(text));
+}
+
+Result<const json::Value*> Snapshot::follow(const json::Value& value) const {
+  const json::Value* at = &value;
+  for (int steps = 0; (*at)["$ref"].is_string(); ++steps) {
+    if (steps == k_max_reference_chain)
+      return fail(Code::invalid_openapi, util::cat("unresolved reference ", value["$ref"].string(),
+                                                   ": it leads back to itself"));
+    LET(at, target((*at)["$ref"].string()));
+  }
+  return at;
+}
+
+} // namespace openapi
