@@ -1,0 +1,94 @@
+#pragma once
+
+#include "http/headers.hpp"
+#include "http/url.hpp"
+#include "io/task.hpp"
+
+#include <functional>
+#include <memory>
+
+namespace http {
+
+class Response;
+class Transfer;
+
+/// How to reach servers, as opposed to what to ask them.
+struct Network {
+  /// Trusted in place of the system's certificates, SSL_CERT_FILE and SSL_CERT_DIR.
+  std::string ca_file;
+  /// Honour the proxy variables. Loopback hosts never go through a proxy.
+  bool use_proxy = true;
+  Millis connect_timeout{30'000};
+  int max_redirects = 5;
+  /// Judges each URL before it is requested, redirects included. Returns the numeric address that
+  /// the connection must use, or an empty string to resolve the host as usual.
+  std::function<io::Task<Result<std::string>>(const Url&)> guard;
+  /// Sees each response's head, redirects included.
+  std::function<void(const Response&)> observer;
+};
+
+struct Request {
+  std::string method = "GET";
+  Url url;
+  /// Sent to every host that the request is redirected to.
+  Headers headers;
+  /// Sent to the origin of `url` alone, and replacing any of `headers` with the same name.
+  Headers credentials;
+  std::string body;
+  /// Sending it twice is harmless, so it may be sent again when a kept connection has died.
+  bool repeatable = false;
+  Network network;
+};
+
+/// A response whose head has arrived. Destroying it before its end closes the stream.
+class Response {
+public:
+  explicit Response(std::unique_ptr<Transfer> transfer);
+  Response(Response&&) noexcept;
+  Response& operator=(Response&&) noexcept;
+  ~Response();
+
+  bool ok() const { return status / 100 == 2; }
+
+  /// The next part of the body; empty at its end.
+  io::Task<Result<std::string>> read();
+  /// Fails with payload_too_large as soon as the body is over the limit.
+  io::Task<Result<std::string>> read_all(size_t limit);
+
+  /// Describes a failure status, without the body: auth_required for 401 and 403, else
+  /// http_error, with the facts that decide about retrying.
+  Error error() const;
+
+  int status = 0;
+  std::string reason;
+  Headers headers;
+  /// The request that this answers, after redirects.
+  std::string method;
+  Url url;
+  int redirects = 0;
+
+private:
+  std::unique_ptr<Transfer> m_transfer;
+};
+
+/// Sends a request and follows redirects, though never from HTTPS to HTTP. Any status is a success
+/// here. There is no overall time limit: use io::within().
+///
+/// A request is sent at most once unless it is repeatable. An error has `not_run` set only if no
+/// byte of the request can have reached a server.
+io::Task<Result<Response>> send(Request request);
+
+/// Supplies the credentials that a server asks for.
+class Authenticator {
+public:
+  virtual ~Authenticator() = default;
+
+  /// The value for the Authorization header; empty if there is none.
+  virtual io::Task<Result<std::string>> authorization() = 0;
+
+  /// Told of a 401 or 403 for a request that carried `sent`. Succeeds if authorization() now has
+  /// something better to offer; otherwise its error is the request's.
+  virtual io::Task<Result<void>> challenged(const Response& response, std::string sent) = 0;
+};
+
+} // namespace http

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "http/client.hpp"
+#include "http/curl.hpp"
+#include "io/loop.hpp"
+
+namespace http {
+
+/// One request and its response on libcurl, without redirects.
+class Transfer {
+public:
+  /// `address` is where to connect, if not empty. Nothing refers to `request` after the call.
+  Transfer(const Curl& curl, const Request& request, const std::string& address);
+  Transfer(const Transfer&) = delete;
+  ~Transfer();
+
+  /// Waits for the head and fills it in.
+  io::Task<Result<void>> read_head(Response& response);
+  io::Task<Result<std::string>> read();
+
+  /// Called by the driver.
+  void finish(CURLcode result);
+
+private:
+  template <class T>
+  void set(CURLoption option, T value) {
+    m_curl.easy_setopt(m_easy, option, value);
+  }
+  void set_request(const Request& request);
+  void set_network(const Request& request, const std::string& address);
+  void set_callbacks();
+  void take_header(std::string_view line);
+  Error error() const;
+
+  const Curl& m_curl;
+  CURL* m_easy;
+  curl_slist* m_header_list = nullptr;
+  curl_slist* m_address_list = nullptr;
+  std::string m_origin;
+  char m_error_text[CURL_ERROR_SIZE] = "";
+  bool m_repeatable;
+  bool m_sent = false;
+
+  int m_status = 0;
+  std::string m_reason;
+  Headers m_headers;
+  bool m_has_head = false;
+  std::string m_body;
+  std::optional<CURLcode> m_result;
+  io::Condition m_progress;
+};
+
+} // namespace http

@@ -1,0 +1,53 @@
+#include "io/console.hpp"
+
+#include "io/group.hpp"
+#include "io/open_file.hpp"
+
+namespace io {
+namespace {
+
+class StandardInput final : public Reader {
+public:
+  Task<bool> fill() override {
+    if (m_reading.size() == 0)
+      m_reading.spawn(read());
+    co_await m_reading.join();
+    co_return m_chunk->size > 0;
+  }
+
+private:
+  struct Chunk {
+    char data[64 * 1024];
+    int size;
+  };
+
+  /// Outlives a cancelled fill(), whose bytes then wait in the buffer.
+  Task<void> read() {
+    const std::function<void()> work = [chunk = m_chunk] {
+      chunk->size = read_some(0, chunk->data, sizeof chunk->data);
+    };
+    if (input_is_ready() && ++m_reads % 16 != 0) // Now and then the loop must get a turn.
+      work();
+    else
+      co_await in_thread(work);
+    if (m_chunk->size > 0)
+      append({m_chunk->data, static_cast<size_t>(m_chunk->size)});
+  }
+
+  std::shared_ptr<Chunk> m_chunk{new Chunk};
+  unsigned m_reads = 0;
+  TaskGroup m_reading;
+};
+
+} // namespace
+
+bool is_terminal(Standard stream) {
+  return uv_guess_handle(static_cast<int>(stream)) == UV_TTY;
+}
+
+Reader& standard_input() {
+  static Reader* const input = new StandardInput;
+  return *input;
+}
+
+} // namespace io

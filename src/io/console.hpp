@@ -1,0 +1,28 @@
+#pragma once
+
+// The standard streams. They are shared with other processes, so their modes are left alone.
+
+#include "io/reader.hpp"
+
+namespace io {
+
+enum class Standard { in = 0, out = 1, err = 2 };
+
+bool is_terminal(Standard stream);
+
+/// Blocks until every byte is written. Fails with interrupted after Ctrl+C, and when the reader
+/// has gone away; otherwise with io_error.
+Result<void> write_all(Standard stream, std::string_view bytes);
+
+/// Standard input. The loop goes on while it waits.
+Reader& standard_input();
+/// Whether reading standard input would return at once.
+bool input_is_ready();
+/// Shows or hides what is typed on the terminal.
+void set_echo(bool visible);
+
+/// Finishes at the first Ctrl+C or request to terminate. From the first call on, these no longer
+/// end the process.
+Task<void> interruption();
+
+} // namespace io

@@ -1,0 +1,74 @@
+#include "io/console.hpp"
+
+#include "io/loop.hpp"
+#include "io/uv.hpp"
+
+#include <poll.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include <csignal>
+
+namespace io {
+namespace {
+
+volatile std::sig_atomic_t g_interrupted = 0;
+uv_async_t g_wake_up;
+
+Condition* catch_signals() {
+  auto* arrived = new Condition;
+  uv_async_init(loop(), &g_wake_up,
+                [](uv_async_t* async) { static_cast<Condition*>(async->data)->notify(); });
+  g_wake_up.data = arrived;
+
+  // Not libuv's handler: that restarts system calls, and a write to a stalled reader must end.
+  struct sigaction action {};
+  action.sa_handler = [](int) {
+    g_interrupted = 1;
+    uv_async_send(&g_wake_up);
+  };
+  sigaction(SIGINT, &action, nullptr);
+  sigaction(SIGTERM, &action, nullptr);
+  return arrived;
+}
+
+} // namespace
+
+Result<void> write_all(Standard stream, std::string_view bytes) {
+  pollfd target{static_cast<int>(stream), POLLOUT, 0};
+  while (!bytes.empty()) {
+    if (g_interrupted && poll(&target, 1, 0) != 1)
+      return fail(Code::interrupted, "Interrupted");
+    const ssize_t written = write(target.fd, bytes.data(), bytes.size());
+    if (written >= 0)
+      bytes.remove_prefix(written);
+    else if (errno == EAGAIN)
+      poll(&target, 1, -1);
+    else if (errno == EPIPE)
+      return fail(Code::interrupted, "The output was closed");
+    else if (errno != EINTR)
+      return fail(system_error("write the output", uv_translate_sys_error(errno)));
+  }
+  return ok();
+}
+
+bool input_is_ready() {
+  pollfd input{STDIN_FILENO, POLLIN, 0};
+  return poll(&input, 1, 0) == 1;
+}
+
+void set_echo(bool visible) {
+  termios mode{};
+  if (tcgetattr(STDIN_FILENO, &mode) != 0)
+    return;
+  mode.c_lflag = visible ? mode.c_lflag | ECHO : mode.c_lflag & ~ECHO;
+  tcsetattr(STDIN_FILENO, TCSANOW, &mode);
+}
+
+Task<void> interruption() {
+  static Condition* const arrived = catch_signals();
+  while (!g_interrupted)
+    co_await arrived->wait();
+}
+
+} // namespace io

@@ -1,0 +1,179 @@
+#include "io/file.hpp"
+
+#include "io/open_file.hpp"
+#include "io/platform.hpp"
+#include "io/system.hpp"
+#include "util/encoding.hpp"
+#include "util/text.hpp"
+
+#include <sys/stat.h>
+
+namespace io {
+namespace {
+
+#ifdef _WIN32
+constexpr std::string_view k_separators = "/\\";
+#else
+constexpr std::string_view k_separators = "/";
+#endif
+
+int write_whole(uv_file file, std::string_view content) {
+  while (file >= 0 && !content.empty()) {
+    const uv_buf_t buffer =
+        uv_buf_init(const_cast<char*>(content.data()), std::min<size_t>(content.size(), 1 << 30));
+    const int written = uv_fs_write(nullptr, FsRequest().get(), file, &buffer, 1, -1, nullptr);
+    if (written < 0)
+      return written;
+    content.remove_prefix(written);
+  }
+  return std::min(file, 0);
+}
+
+int write_new(const std::string& path, std::string_view content, Keep keep) {
+  const OpenFile file(platform::create_file(path, keep != Keep::output));
+  const int status = write_whole(file.get(), content);
+  if (status != 0 || keep == Keep::cache)
+    return status;
+  return uv_fs_fsync(nullptr, FsRequest().get(), file.get(), nullptr);
+}
+
+/// Where symbolic links lead, even if nothing is there yet.
+std::string link_target(std::string path) {
+  for (int hops = 0; hops < 40; ++hops) {
+    FsRequest link;
+    if (uv_fs_readlink(nullptr, &link, path.c_str(), nullptr) != 0)
+      break;
+    path = join_path(parent_path(path), static_cast<const char*>(link.ptr));
+  }
+  return path;
+}
+
+int replace(const std::string& path, std::string_view content, Keep keep) {
+  const std::string temporary = util::cat(path, '.', util::hex(random_bytes(4)), ".tmp");
+  int status = write_new(temporary, content, keep);
+  if (status == 0)
+    status = uv_fs_rename(nullptr, FsRequest().get(), temporary.c_str(), path.c_str(), nullptr);
+  if (status != 0)
+    remove_file(temporary);
+  return status;
+}
+
+} // namespace
+
+std::optional<FileInfo> file_info(const std::string& path) {
+  FsRequest request;
+  if (uv_fs_stat(nullptr, &request, path.c_str(), nullptr) != 0)
+    return std::nullopt;
+  const uv_stat_t& stat = request.statbuf;
+  FileInfo info{.is_directory = (stat.st_mode & S_IFMT) == S_IFDIR,
+                .is_executable = true,
+                .size = stat.st_size,
+                .modified = std::chrono::seconds(stat.st_mtim.tv_sec) +
+                            std::chrono::nanoseconds(stat.st_mtim.tv_nsec)};
+#ifndef _WIN32
+  info.is_executable = (stat.st_mode & 0111) != 0;
+  info.others_can_change = (stat.st_uid != 0 && stat.st_uid != user_id()) || (stat.st_mode & 02);
+#endif
+  return info;
+}
+
+Result<std::string> read_file(const std::string& path, size_t limit) {
+  const OpenFile file(path, UV_FS_O_RDONLY);
+  FsRequest stat;
+  if (file.get() < 0 || uv_fs_fstat(nullptr, &stat, file.get(), nullptr) != 0)
+    return fail(system_error("read " + path, file.get() < 0 ? file.get() : UV_EIO));
+
+  std::string content;
+  // A pipe has no size, so the limit is also checked while reading.
+  for (size_t used = 0, expected = stat.statbuf.st_size; std::max(used, expected) <= limit;) {
+    if (used == content.size())
+      content.resize(used == 0 ? expected + 1 : 2 * used + 4096);
+    const int count = read_some(file.get(), content.data() + used, content.size() - used);
+    if (count < 0)
+      return fail(system_error("read " + path, count));
+    if (count == 0) {
+      content.resize(used);
+      return content;
+    }
+    used += count;
+  }
+  return fail(Code::limit_exceeded, util::cat(path, " is over the limit of ", limit >> 20, " MiB"));
+}
+
+Result<void> write_file(const std::string& path, std::string_view content, Keep keep) {
+  if (keep != Keep::output)
+    TRY(make_directories(parent_path(path)));
+  FsRequest old;
+  const bool is_special = uv_fs_stat(nullptr, &old, path.c_str(), nullptr) == 0 &&
+                          (old.statbuf.st_mode & S_IFMT) != S_IFREG;
+  const int status = is_special ? write_whole(OpenFile(path, UV_FS_O_WRONLY).get(), content)
+                                : replace(link_target(path), content, keep);
+  if (status != 0)
+    return fail(system_error("write " + path, status));
+  return ok();
+}
+
+Result<void> make_directories(const std::string& path, bool is_private) {
+  const auto make = [&] {
+    return uv_fs_mkdir(nullptr, FsRequest().get(), path.c_str(), is_private ? 0700 : 0777, nullptr);
+  };
+  int status = make();
+  if (status == UV_ENOENT && parent_path(path) != path) {
+    TRY(make_directories(parent_path(path), is_private));
+    status = make();
+  }
+  if (status != 0 && !file_info(path).value_or(FileInfo()).is_directory)
+    return fail(system_error("create " + path, status));
+  return ok();
+}
+
+std::vector<std::string> list_directory(const std::string& path) {
+  std::vector<std::string> names;
+  FsRequest request;
+  if (uv_fs_scandir(nullptr, &request, path.c_str(), 0, nullptr) >= 0)
+    for (uv_dirent_t entry; uv_fs_scandir_next(&request, &entry) == 0;)
+      names.emplace_back(entry.name);
+  return names;
+}
+
+void remove_file(const std::string& path) {
+  uv_fs_unlink(nullptr, FsRequest().get(), path.c_str(), nullptr);
+}
+
+void set_modified(const std::string& path, std::chrono::seconds since_epoch) {
+  const auto time = static_cast<double>(since_epoch.count());
+  uv_fs_utime(nullptr, FsRequest().get(), path.c_str(), time, time, nullptr);
+}
+
+bool is_absolute(std::string_view path) {
+#ifdef _WIN32
+  if (path.size() >= 2 && path[1] == ':')
+    return true;
+#endif
+  return path.find_first_of(k_separators) == 0;
+}
+
+std::string join_path(std::string_view directory, std::string_view path) {
+  if (is_absolute(path) || directory.empty())
+    return std::string(path);
+  return util::cat(directory, directory.ends_with('/') ? "" : "/", path);
+}
+
+std::string parent_path(std::string_view path) {
+  const size_t last = path.find_last_of(k_separators);
+  return last == std::string_view::npos ? "."
+                                        : std::string(path.substr(0, std::max<size_t>(last, 1)));
+}
+
+std::string base_name(std::string_view path) {
+  return std::string(path.substr(path.find_last_of(k_separators) + 1));
+}
+
+std::string real_path(const std::string& path) {
+  FsRequest request;
+  if (uv_fs_realpath(nullptr, &request, path.c_str(), nullptr) != 0)
+    return path;
+  return static_cast<const char*>(request.ptr);
+}
+
+} // namespace io

@@ -1,0 +1,68 @@
+#pragma once
+
+// Files and folders. Paths are UTF-8, and "/" separates their parts on every system.
+
+#include "util/result.hpp"
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+namespace io {
+
+struct FileInfo {
+  bool is_directory = false;
+  bool is_executable = false;
+  uint64_t size = 0;
+  /// Since the Unix epoch.
+  std::chrono::nanoseconds modified{};
+  /// Owned by a user other than this one or root, or writable by anyone.
+  bool others_can_change = false;
+};
+
+/// Follows symbolic links. Nothing if the path does not exist.
+std::optional<FileInfo> file_info(const std::string& path);
+
+/// Fails with file_not_found, limit_exceeded or io_error.
+Result<std::string> read_file(const std::string& path, size_t limit);
+
+enum class Keep {
+  /// For the owner alone, in folders that are created as needed, and synced to disk.
+  secret,
+  /// The same without syncing, for what can be made again.
+  cache,
+  /// A file that the user asked for, with the usual permissions.
+  output,
+};
+
+/// Replaces the file in one step, so that a reader or a crash sees the old or the new content.
+/// A symbolic link keeps pointing at it. A device or pipe is simply written to.
+Result<void> write_file(const std::string& path, std::string_view content, Keep keep);
+
+/// Creates the folder and its missing parents, for the owner alone if `is_private`.
+Result<void> make_directories(const std::string& path, bool is_private = true);
+/// The names in a folder, sorted; empty if it cannot be read.
+std::vector<std::string> list_directory(const std::string& path);
+void remove_file(const std::string& path);
+void set_modified(const std::string& path, std::chrono::seconds since_epoch);
+
+bool is_absolute(std::string_view path);
+/// `path` as seen from `directory`.
+std::string join_path(std::string_view directory, std::string_view path);
+std::string parent_path(std::string_view path);
+std::string base_name(std::string_view path);
+/// Absolute and without symbolic links; unchanged if the path does not exist.
+std::string real_path(const std::string& path);
+
+/// A file's content in memory, read only as far as it is touched.
+class MappedFile {
+public:
+  static Result<MappedFile> open(const std::string& path);
+  std::string_view text() const { return {m_data.get(), m_size}; }
+
+private:
+  std::shared_ptr<const char> m_data;
+  size_t m_size = 0;
+};
+
+} // namespace io

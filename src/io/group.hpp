@@ -1,0 +1,90 @@
+#pragma once
+
+#include "io/loop.hpp"
+
+#include <list>
+
+namespace io {
+
+/// Tasks that run side by side. Destroying the group cancels those that are still running, so
+/// declare it after everything that they use.
+class TaskGroup {
+public:
+  TaskGroup() = default;
+  ~TaskGroup() { cancel(); }
+
+  /// Runs the task up to its first wait before returning.
+  void spawn(Task<void> task);
+  void cancel();
+  size_t size() const { return m_running.size(); }
+
+  /// Waits until at most `most` tasks are running. Gives false if the deadline came first.
+  Task<bool> join(size_t most = 0, Deadline deadline = k_never);
+
+private:
+  using Tasks = std::list<Task<void>>;
+  Task<void> supervise(Task<void> task, Tasks::iterator place);
+
+  Condition m_one_finished;
+  Tasks m_running;
+  Tasks m_finished;
+};
+
+/// Lets one coroutine at a time through: `const auto turn = co_await turns.take();`
+class Turns {
+public:
+  class Turn {
+  public:
+    explicit Turn(Turns* turns) : m_turns(turns) {}
+    Turn(Turn&& other) noexcept : m_turns(std::exchange(other.m_turns, nullptr)) {}
+    ~Turn();
+
+  private:
+    Turns* m_turns;
+  };
+
+  Task<Turn> take();
+
+private:
+  bool m_taken = false;
+  Condition m_released;
+};
+
+namespace detail {
+
+template <class T>
+Task<void> store(Task<T> task, std::optional<T>& slot, Condition& done) {
+  slot.emplace(co_await task);
+  done.notify();
+}
+
+} // namespace detail
+
+/// The result of whichever task finishes first; the other is cancelled.
+template <class T>
+Task<T> race(Task<T> first, Task<T> second) {
+  std::optional<T> results[2];
+  Condition done;
+  Task<void> runners[] = {detail::store(std::move(first), results[0], done),
+                          detail::store(std::move(second), results[1], done)};
+  runners[0].start();
+  if (!results[0])
+    runners[1].start();
+  if (!results[0] && !results[1])
+    co_await done.wait();
+  co_return std::move(*results[results[0] ? 0 : 1]);
+}
+
+/// The task's result, or nothing if the deadline came first and it was cancelled.
+template <class T>
+Task<std::optional<T>> within(Deadline deadline, Task<T> task) {
+  std::optional<T> result;
+  Condition done;
+  Task<void> runner = detail::store(std::move(task), result, done);
+  runner.start();
+  if (!result)
+    co_await done.wait(deadline);
+  co_return std::move(result);
+}
+
+} // namespace io

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "io/uv.hpp"
+
+#include <utility>
+
+namespace io {
+
+/// One synchronous libuv file operation.
+struct FsRequest : uv_fs_t {
+  FsRequest() : uv_fs_t{} {}
+  FsRequest(const FsRequest&) = delete;
+  ~FsRequest() { uv_fs_req_cleanup(this); }
+  uv_fs_t* get() { return this; }
+};
+
+/// Owns a descriptor, or holds the negative status of a failed attempt to open one.
+class OpenFile {
+public:
+  explicit OpenFile(uv_file file) : m_file(file) {}
+  OpenFile(const std::string& path, int flags)
+      : m_file(uv_fs_open(nullptr, FsRequest().get(), path.c_str(), flags, 0600, nullptr)) {}
+  OpenFile(const OpenFile&) = delete;
+  ~OpenFile() {
+    if (m_file >= 0)
+      uv_fs_close(nullptr, FsRequest().get(), m_file, nullptr);
+  }
+
+  uv_file get() const { return m_file; }
+  uv_file release() { return std::exchange(m_file, -1); }
+
+private:
+  uv_file m_file;
+};
+
+/// One blocking read: the number of bytes, 0 at the end, or a negative status.
+inline int read_some(uv_file file, char* data, size_t size) {
+  const uv_buf_t buffer = uv_buf_init(data, size);
+  return uv_fs_read(nullptr, FsRequest().get(), file, &buffer, 1, -1, nullptr);
+}
+
+} // namespace io

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "io/stream.hpp"
+
+#include <deque>
+
+namespace io {
+
+/// Accepts connections. Destroying a local listener removes its socket file.
+class Listener {
+public:
+  /// A socket that only this user can reach. Replaces whatever is at `path`, so hold a lock.
+  static Result<std::unique_ptr<Listener>> local(const std::string& path);
+  /// `host` is a numeric address or "localhost"; port 0 picks a free one.
+  static Result<std::unique_ptr<Listener>> tcp(const std::string& host, int port);
+
+  explicit Listener(Stream::Kind kind) : m_kind(kind), m_socket(kind) {}
+
+  Task<StreamPtr> accept();
+  int port() const;
+
+private:
+  int listen();
+
+  Stream::Kind m_kind;
+  Stream m_socket;
+  std::deque<StreamPtr> m_accepted;
+  Condition m_arrived;
+};
+
+/// Null if nothing listens at `path`, or if what does belongs to another user.
+Task<StreamPtr> connect_local(std::string path);
+
+} // namespace io

@@ -1,0 +1,70 @@
+#include "io/system.hpp"
+
+#include "io/uv.hpp"
+
+#include <cstdlib>
+
+namespace io {
+namespace {
+
+/// Calls one of libuv's functions that fill a buffer, growing it once if asked to.
+template <class Fill>
+std::optional<std::string> read_text(Fill fill) {
+  std::string text(1024, '\0');
+  size_t size = text.size();
+  int status = fill(text.data(), &size);
+  if (status == UV_ENOBUFS) {
+    text.resize(size);
+    status = fill(text.data(), &size);
+  }
+  if (status != 0)
+    return std::nullopt;
+  text.resize(size);
+  return text;
+}
+
+} // namespace
+
+std::optional<std::string> get_env(const std::string& name) {
+  return read_text(
+      [&](char* data, size_t* size) { return uv_os_getenv(name.c_str(), data, size); });
+}
+
+std::vector<std::string> environment() {
+  uv_env_item_t* items = nullptr;
+  int count = 0;
+  uv_os_environ(&items, &count);
+  std::vector<std::string> variables;
+  variables.reserve(count);
+  for (int i = 0; i < count; ++i)
+    variables.push_back(std::string(items[i].name).append("=").append(items[i].value));
+  uv_os_free_environ(items, count);
+  return variables;
+}
+
+std::string current_directory() {
+  return read_text(uv_cwd).value_or(".");
+}
+
+std::string home_directory() {
+  return read_text(uv_os_homedir).value_or(".");
+}
+
+const std::string& executable_path() {
+  // Kept, because the system's answer changes when an upgrade replaces the file.
+  static const std::string path = read_text(uv_exepath).value_or("mcp-cli");
+  return path;
+}
+
+int process_id() {
+  return uv_os_getpid();
+}
+
+std::string random_bytes(size_t count) {
+  std::string bytes(count, '\0');
+  if (uv_random(nullptr, nullptr, bytes.data(), count, 0, nullptr) != 0)
+    std::abort();
+  return bytes;
+}
+
+} // namespace io
