@@ -14,6 +14,12 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   add_compile_options(-fPIE -fstack-protector-strong)
   add_link_options(-pie -static-libstdc++ -static-libgcc
                    LINKER:--gc-sections,--as-needed,-z,relro,-z,now)
+elseif(WIN32)
+  add_compile_definitions(_WIN32_WINNT=0x0A00 WIN32_LEAN_AND_MEAN NOGDI)
+  # The stack is as large as on the other systems, for which the nesting limits were chosen.
+  add_link_options(-static LINKER:--gc-sections,--no-insert-timestamp,--stack,8388608)
+elseif(APPLE)
+  add_link_options(LINKER:-dead_strip)
 endif()
 
 if(MCP_CLI_SANITIZE)

@@ -1,5 +1,7 @@
 # Third-party libraries, gathered in the interface target mcp_cli_libraries.
 
+option(MCP_CLI_STATIC_CURL "Link libcurl.a instead of loading the system's libcurl" OFF)
+
 add_library(mcp_cli_libraries INTERFACE)
 
 find_package(Threads REQUIRED)
@@ -19,9 +21,23 @@ endfunction()
 mcp_cli_use_headers(BOOST boost/json/basic_parser.hpp)
 mcp_cli_use_headers(EXPECTED tl/expected.hpp)
 mcp_cli_use_headers(TOML toml++/toml.h)
-mcp_cli_use_headers(CURL curl/curl.h) # Loaded on first use: see src/http/curl.cpp.
+if(MCP_CLI_STATIC_CURL)
+  target_compile_definitions(mcp_cli_libraries INTERFACE CURL_STATICLIB)
+  mcp_cli_use_archive(CURL curl/curl.h libcurl.a)
+  mcp_cli_use_archive(ZLIB zlib.h libz.a)
+  if(NOT WIN32)
+    mcp_cli_use_archive(SSL openssl/ssl.h libssl.a)
+  endif()
+else()
+  mcp_cli_use_headers(CURL curl/curl.h) # Loaded on first use: see src/http/curl.cpp.
+endif()
 mcp_cli_use_archive(UV uv.h libuv_a.a libuv.a)
 mcp_cli_use_archive(YAML yaml.h libyaml.a)
 mcp_cli_use_archive(PCRE2 pcre2.h libpcre2-8.a)
 mcp_cli_use_archive(HIREDIS hiredis/hiredis.h libhiredis.a)
 mcp_cli_use_archive(CRYPTO openssl/sha.h libcrypto.a)
+
+if(WIN32)
+  target_compile_definitions(mcp_cli_libraries INTERFACE PCRE2_STATIC YAML_DECLARE_STATIC)
+  target_link_libraries(mcp_cli_libraries INTERFACE bcrypt crypt32 iphlpapi psapi userenv ws2_32)
+endif()

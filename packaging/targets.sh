@@ -1,7 +1,8 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # The release platforms and their toolchains. Sourced from the repository's root.
 
 all_targets=(linux-x64 linux-arm64 windows-x64 darwin-arm64 darwin-x64)
+oldest_glibc=2.34
 cache=$(realpath -m build/tools/package)
 sources=$cache/sources
 jobs=${JOBS:-$(nproc)}
@@ -29,11 +30,12 @@ wrap_zig() {
   done
 }
 
-# Sets, for one target: system, work, prefix, openssl_target, the compilers, and cmake_options.
+# Sets, for one target: system, program, work, prefix, openssl_target, tools and cmake_options.
 select_target() {
   local tools processor=x86_64
   work=$cache/$1
   prefix=$work/prefix
+  program=mcp-cli
   case $1 in
   linux-x64) system=Linux tools=x86_64-linux-gnu- openssl_target=linux-x86_64 ;;
   linux-arm64) system=Linux tools=aarch64-linux-gnu- openssl_target=linux-aarch64 processor=aarch64 ;;
@@ -47,7 +49,7 @@ select_target() {
   esac
   case $system in
   Linux) cc=${tools}gcc cxx=${tools}g++ ;;
-  Windows) cc=${tools}gcc-posix cxx=${tools}g++-posix ;;
+  Windows) cc=${tools}gcc-posix cxx=${tools}g++-posix program=mcp-cli.exe ;;
   Darwin)
     cc=${tools}cc cxx=${tools}c++
     wrap_zig "$processor-macos.12.0"

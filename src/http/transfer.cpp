@@ -1,5 +1,6 @@
 #include "http/transfer.hpp"
 
+#include "http/authorities.hpp"
 #include "http/driver.hpp"
 #include "io/system.hpp"
 #include "util/text.hpp"
@@ -78,12 +79,19 @@ void Transfer::set_network(const Request& request, const std::string& address) {
     set(CURLOPT_CONNECT_TO, m_address_list);
   }
 
-  const std::string file = network.ca_file.empty() ? variable("SSL_CERT_FILE") : network.ca_file;
-  const std::string folder = network.ca_file.empty() ? variable("SSL_CERT_DIR") : "";
-  if (!file.empty() || !folder.empty()) {
-    set(CURLOPT_CAINFO, file.empty() ? nullptr : file.c_str());
-    set(CURLOPT_CAPATH, folder.empty() ? nullptr : folder.c_str());
+  const auto trust = [&](const Authorities& authorities, CURLoption file, CURLoption folder) {
+    if (authorities.file.empty() && authorities.folder.empty())
+      return;
+    set(file, authorities.file.empty() ? nullptr : authorities.file.c_str());
+    set(folder, authorities.folder.empty() ? nullptr : authorities.folder.c_str());
+  };
+  if (request.url.is_https() || !request.url.is_loopback()) {
+    const Authorities own{.file = network.ca_file};
+    trust(own.file.empty() ? default_authorities() : own, CURLOPT_CAINFO, CURLOPT_CAPATH);
+    trust(default_authorities(), CURLOPT_PROXY_CAINFO, CURLOPT_PROXY_CAPATH);
   }
+  // Windows would otherwise refuse every private CA that publishes no revocation list.
+  set(CURLOPT_SSL_OPTIONS, static_cast<long>(CURLSSLOPT_REVOKE_BEST_EFFORT));
 }
 
 void Transfer::set_callbacks() {

@@ -1,6 +1,7 @@
 #include "io/child.hpp"
 
 #include "io/open_file.hpp"
+#include "io/platform.hpp"
 
 namespace io {
 namespace {
@@ -16,7 +17,8 @@ std::vector<char*> pointers_to(const std::vector<std::string>& texts) {
 
 } // namespace
 
-Result<void> Child::start(const Options& options) {
+Result<void> Child::start(Options options) {
+  LET(const unsigned flags, platform::prepare_start(options));
   std::vector<char*> arguments = pointers_to(options.command);
   std::vector<char*> variables;
   if (options.environment)
@@ -32,7 +34,7 @@ Result<void> Child::start(const Options& options) {
   settings.args = arguments.data();
   settings.env = variables.empty() ? nullptr : variables.data();
   settings.cwd = options.directory.empty() ? nullptr : options.directory.c_str();
-  settings.flags = UV_PROCESS_DETACHED | UV_PROCESS_WINDOWS_HIDE;
+  settings.flags = flags;
   settings.stdio = streams.data();
   settings.stdio_count = static_cast<int>(streams.size());
   settings.exit_cb = [](uv_process_t* process, int64_t status, int signal) {
@@ -57,9 +59,10 @@ Task<bool> Child::wait(Deadline deadline) {
   co_return m_exited;
 }
 
-Pipe::Pipe() {
+Pipe::Pipe(Streams streams) {
   uv_file ends[2];
-  if (uv_pipe(ends, 0, 0) == 0) {
+  if (uv_pipe(ends, streams == Streams::writing ? 0 : UV_NONBLOCK_PIPE,
+              streams == Streams::reading ? 0 : UV_NONBLOCK_PIPE) == 0) {
     read_end = ends[0];
     write_end = ends[1];
   }

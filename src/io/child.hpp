@@ -18,9 +18,11 @@ public:
     std::string directory;
     /// Our descriptors that become the child's 0, 1, 2, ...; -1 stands for the null device.
     std::vector<int> descriptors;
+    /// Started by a keeper, which stays until it has ended.
+    bool is_kept = false;
   };
 
-  Result<void> start(const Options& options);
+  Result<void> start(Options options);
   bool exited() const { return m_exited; }
   /// Gives false if the deadline came first.
   Task<bool> wait(Deadline deadline = k_never);
@@ -37,7 +39,10 @@ private:
 
 /// The two descriptors of a pipe, closed unless they are released.
 struct Pipe {
-  Pipe();
+  /// The ends that become Streams. The others block, as other programs expect.
+  enum class Streams { reading, writing, both };
+
+  explicit Pipe(Streams streams);
   Pipe(const Pipe&) = delete;
   ~Pipe();
   bool is_open() const { return read_end >= 0; }

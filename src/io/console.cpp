@@ -1,7 +1,7 @@
 #include "io/console.hpp"
 
 #include "io/group.hpp"
-#include "io/open_file.hpp"
+#include "io/platform.hpp"
 
 namespace io {
 namespace {
@@ -24,7 +24,7 @@ private:
   /// Outlives a cancelled fill(), whose bytes then wait in the buffer.
   Task<void> read() {
     const std::function<void()> work = [chunk = m_chunk] {
-      chunk->size = read_some(0, chunk->data, sizeof chunk->data);
+      chunk->size = platform::read_input(chunk->data, sizeof chunk->data);
     };
     if (input_is_ready() && ++m_reads % 16 != 0) // Now and then the loop must get a turn.
       work();

@@ -1,7 +1,8 @@
 #include "io/console.hpp"
 
 #include "io/loop.hpp"
-#include "io/uv.hpp"
+#include "io/open_file.hpp"
+#include "io/platform.hpp"
 
 #include <poll.h>
 #include <termios.h>
@@ -50,6 +51,10 @@ Result<void> write_all(Standard stream, std::string_view bytes) {
       return fail(system_error("write the output", uv_translate_sys_error(errno)));
   }
   return ok();
+}
+
+int platform::read_input(char* data, size_t size) {
+  return read_some(STDIN_FILENO, data, size);
 }
 
 bool input_is_ready() {

@@ -52,7 +52,7 @@ int replace(const std::string& path, std::string_view content, Keep keep) {
   const std::string temporary = util::cat(path, '.', util::hex(random_bytes(4)), ".tmp");
   int status = write_new(temporary, content, keep);
   if (status == 0)
-    status = uv_fs_rename(nullptr, FsRequest().get(), temporary.c_str(), path.c_str(), nullptr);
+    status = platform::rename_file(temporary, path);
   if (status != 0)
     remove_file(temporary);
   return status;
@@ -72,8 +72,8 @@ std::optional<FileInfo> file_info(const std::string& path) {
                             std::chrono::nanoseconds(stat.st_mtim.tv_nsec)};
 #ifndef _WIN32
   info.is_executable = (stat.st_mode & 0111) != 0;
-  info.others_can_change = (stat.st_uid != 0 && stat.st_uid != user_id()) || (stat.st_mode & 02);
 #endif
+  info.others_can_change = platform::others_can_change(path, stat);
   return info;
 }
 

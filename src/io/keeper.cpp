@@ -72,7 +72,8 @@ private:
         m_program.start({.command = options.command,
                          .environment = options.environment,
                          .directory = options.directory,
-                         .descriptors = {program_input, program_output, program_errors}});
+                         .descriptors = {program_input, program_output, program_errors},
+                         .is_kept = true});
     platform::let_go_of_standard_streams();
     if (started)
       m_tree.adopt(m_program.handle());

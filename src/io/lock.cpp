@@ -22,6 +22,8 @@ bool is_still_at(const std::string& path, uv_file file) {
 Result<std::optional<FileLock>> FileLock::try_take(const std::string& path, Mode mode) {
   for (;;) {
     OpenFile file(path, UV_FS_O_RDWR | UV_FS_O_CREAT);
+    if (file.get() == UV_EPERM) // On Windows, while its last holder is removing it.
+      return std::nullopt;
     if (file.get() < 0)
       return fail(system_error("lock " + path, file.get()));
     if (!platform::try_lock(file.get(), mode == Mode::shared))

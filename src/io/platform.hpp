@@ -2,7 +2,7 @@
 
 // What the portable files of this folder need from each system. Statuses are libuv's.
 
-#include "io/uv.hpp"
+#include "io/child.hpp"
 
 #include <string>
 
@@ -16,6 +16,17 @@ bool try_lock(uv_file file, bool shared);
 
 /// Creates a file that must not exist yet, readable by its owner alone if `is_private`.
 uv_file create_file(const std::string& path, bool is_private);
+
+/// Replaces `to` in one step.
+int rename_file(const std::string& from, const std::string& to);
+
+bool others_can_change(const std::string& path, const uv_stat_t& stat);
+
+/// One blocking read of standard input, as UTF-8 if it is a terminal. See read_some().
+int read_input(char* data, size_t size);
+
+/// Rewrites the options into what this system can start. Returns the flags for uv_spawn().
+Result<unsigned> prepare_start(Child::Options& options);
 
 /// Closes the descriptors from `first` on, so that a background process holds no pipe of the
 /// command's caller.

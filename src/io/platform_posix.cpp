@@ -14,6 +14,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstdio>
 
 namespace io::platform {
 
@@ -44,6 +45,18 @@ uv_file create_file(const std::string& path, bool is_private) {
   const int file =
       open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, is_private ? 0600 : 0666);
   return file >= 0 ? file : uv_translate_sys_error(errno);
+}
+
+int rename_file(const std::string& from, const std::string& to) {
+  return std::rename(from.c_str(), to.c_str()) == 0 ? 0 : uv_translate_sys_error(errno);
+}
+
+bool others_can_change(const std::string&, const uv_stat_t& stat) {
+  return (stat.st_uid != 0 && stat.st_uid != geteuid()) || (stat.st_mode & S_IWOTH);
+}
+
+Result<unsigned> prepare_start(Child::Options&) {
+  return UV_PROCESS_DETACHED;
 }
 
 void close_descriptors_from(int first) {

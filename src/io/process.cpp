@@ -50,7 +50,8 @@ std::string Process::Exit::describe() const {
 }
 
 Result<std::unique_ptr<Process>> Process::start(const Options& options) {
-  Pipe input, output, errors, orders, reports;
+  using enum Pipe::Streams;
+  Pipe input(writing), output(reading), errors(reading), orders(both), reports(both);
   for (const Pipe* pipe : {&input, &output, &errors, &orders, &reports})
     if (!pipe->is_open())
       return fail(system_error("create a pipe", UV_EMFILE));
@@ -109,7 +110,7 @@ Task<void> Process::stop() {
 Task<Result<void>> start_self(std::string argument, std::string input) {
   StreamPtr stream;
   {
-    Pipe pipe;
+    Pipe pipe(Pipe::Streams::writing);
     const Child::Options options{.command = {executable_path(), std::move(argument)},
                                  .descriptors = {pipe.read_end}};
     CO_TRY(start_in_background(options));

@@ -1,5 +1,6 @@
 #include "io/system.hpp"
 
+#include "io/file.hpp"
 #include "io/uv.hpp"
 
 #include <cstdlib>
@@ -48,6 +49,10 @@ std::string current_directory() {
 
 std::string home_directory() {
   return read_text(uv_os_homedir).value_or(".");
+}
+
+std::string config_directory() {
+  return join_path(home_directory(), ".config/mcp");
 }
 
 const std::string& executable_path() {

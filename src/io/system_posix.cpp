@@ -68,10 +68,6 @@ std::string data_directory() {
   return xdg_directory("XDG_DATA_HOME", ".local/share");
 }
 
-std::string config_directory() {
-  return join_path(home_directory(), ".config/mcp");
-}
-
 Result<std::string> runtime_directory() {
   const std::string own = util::cat("mcp-cli-", geteuid());
   std::string path = directory_variable("XDG_RUNTIME_DIR").value_or("");
