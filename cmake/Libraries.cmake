@@ -38,6 +38,5 @@ mcp_cli_use_archive(HIREDIS hiredis/hiredis.h libhiredis.a)
 mcp_cli_use_archive(CRYPTO openssl/sha.h libcrypto.a)
 
 if(WIN32)
-  target_compile_definitions(mcp_cli_libraries INTERFACE PCRE2_STATIC YAML_DECLARE_STATIC)
   target_link_libraries(mcp_cli_libraries INTERFACE bcrypt crypt32 iphlpapi psapi userenv ws2_32)
 endif()

@@ -47,6 +47,8 @@ select_target() {
     return 1
     ;;
   esac
+  # CMake wants whole paths.
+  [ "$system" = Darwin ] || tools=/usr/bin/$tools
   case $system in
   Linux) cc=${tools}gcc cxx=${tools}g++ ;;
   Windows) cc=${tools}gcc-posix cxx=${tools}g++-posix program=mcp-cli.exe ;;
@@ -55,8 +57,7 @@ select_target() {
     wrap_zig "$processor-macos.12.0"
     ;;
   esac
-  ar=$(command -v "${tools}ar" || echo "${tools}ar")
-  ranlib=${ar%ar}ranlib
+  ar=${tools}ar ranlib=${tools}ranlib
   cmake_options=(-G Ninja --log-level=WARNING -Wno-dev -Wno-deprecated --no-warn-unused-cli
     -DCMAKE_BUILD_TYPE=Release -DCMAKE_SYSTEM_NAME="$system" -DCMAKE_SYSTEM_PROCESSOR="$processor"
     -DCMAKE_C_COMPILER="$cc" -DCMAKE_CXX_COMPILER="$cxx" -DCMAKE_AR="$ar" -DCMAKE_RANLIB="$ranlib"

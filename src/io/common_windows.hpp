@@ -34,7 +34,7 @@ struct Free {
 };
 
 struct Close {
-  void operator()(HANDLE handle) const { CloseHandle(handle); }
+  void operator()(HANDLE handle) const { ::CloseHandle(handle); }
 };
 
 /// Owns memory that the system has handed out.
