@@ -1,0 +1,118 @@
+#include "backend/catalog.hpp"
+
+#include "io/file.hpp"
+#include "io/system.hpp"
+#include "util/redact.hpp"
+#include "util/text.hpp"
+#include "json/write.hpp"
+
+namespace backend {
+namespace {
+
+constexpr int k_format_version = 1;
+constexpr std::chrono::hours k_kept_for{24 * 30};
+
+std::chrono::nanoseconds age_of(const std::string& path) {
+  return std::chrono::system_clock::now().time_since_epoch() -
+         io::file_info(path).value_or(io::FileInfo()).modified;
+}
+
+/// Every environment has a catalog of its own, so the unused ones must go, once a day.
+void prune(const std::string& folder) {
+  const std::string mark = io::join_path(folder, "pruned");
+  if (age_of(mark) < std::chrono::hours(24) || !io::write_file(mark, "", io::Keep::cache))
+    return;
+  for (const std::string& name : io::list_directory(folder))
+    if (age_of(io::join_path(folder, name)) > k_kept_for)
+      io::remove_file(io::join_path(folder, name));
+}
+
+class Catalogued final : public Backend {
+public:
+  Catalogued(BackendPtr inner, Catalog catalog)
+      : m_inner(std::move(inner)), m_catalog(std::move(catalog)) {}
+
+  io::Task<Result<Reply>> perform(const Request& request, mcp::Caller& caller) override {
+    if (auto reply = m_catalog.answer(request))
+      co_return std::move(*reply);
+    if (request.source == Source::offline)
+      co_return fail(Code::not_found, "The catalog does not have it");
+    co_return co_await m_inner->perform(request, caller);
+  }
+
+  io::Task<void> close() override { return m_inner->close(); }
+
+private:
+  BackendPtr m_inner;
+  Catalog m_catalog;
+};
+
+} // namespace
+
+Catalog::Catalog(const std::string& identity)
+    : m_path(util::cat(io::cache_directory(), "/catalogs/", identity)) {}
+
+std::optional<Reply> Catalog::answer(const Request& request) const {
+  if (request.source != Source::catalog && request.source != Source::offline)
+    return std::nullopt;
+  const auto file = io::MappedFile::open(m_path);
+  std::string_view rest = file ? file->text() : "";
+  const json::Value header = json::load(rest.substr(0, rest.find('\n')));
+  rest.remove_prefix(rest.find('\n') + 1);
+  std::vector<std::string_view> parts;
+  for (const json::Value& size : header["sizes"].items()) {
+    if (static_cast<size_t>(size.integer().value_or(-1)) > rest.size())
+      return std::nullopt;
+    parts.push_back(rest.substr(0, size.integer().value_or(0)));
+    rest.remove_prefix(parts.back().size());
+  }
+  const Millis lifetime(header["lifetimeMs"].integer().value_or(0));
+  if (header["version"].integer() != k_format_version || parts.size() != 3 ||
+      (request.source == Source::catalog && age_of(m_path) >= lifetime))
+    return std::nullopt;
+
+  std::string_view text;
+  if (request.op == Op::describe)
+    text = parts[0];
+  else if (request.op == Op::list_summaries)
+    text = parts[1];
+  else if (request.op == Op::list_tools)
+    text = parts[2];
+  else if (request.op == Op::find_tool)
+    for (const std::string_view tool : json::elements(parts[2]))
+      if (text.empty() && json::Fields(tool).string("name") == request.name)
+        text = tool;
+  if (text.empty())
+    return std::nullopt;
+  return Reply{.json = std::string(text), .via = "catalog"};
+}
+
+void Catalog::store(std::string_view description, const ToolList& tools, Millis lifetime) const {
+  const std::string summaries = tools.summaries();
+  const json::Value header = json::Object{
+      {"version", k_format_version},
+      {"lifetimeMs", lifetime.count()},
+      {"sizes", json::Array{description.size(), summaries.size(), tools.text().size()}}};
+  const std::string content =
+      util::cat(json::write(header), '\n', description, summaries, tools.text());
+  if (const auto old = io::MappedFile::open(m_path); old && old->text() == content) {
+    // A server that allows no caching is listed for every call, and this costs far less.
+    if (lifetime > Millis(0))
+      io::set_modified(m_path, std::chrono::floor<std::chrono::seconds>(
+                                   std::chrono::system_clock::now().time_since_epoch()));
+    return;
+  }
+  if (util::has_secret(content) || !io::write_file(m_path, content, io::Keep::cache))
+    io::remove_file(m_path);
+  prune(io::parent_path(m_path));
+}
+
+void Catalog::expire() const {
+  io::set_modified(m_path, std::chrono::seconds(0));
+}
+
+BackendPtr with_catalog(BackendPtr inner, Catalog catalog) {
+  return std::make_unique<Catalogued>(std::move(inner), std::move(catalog));
+}
+
+} // namespace backend

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "backend/backend.hpp"
+#include "backend/tool_list.hpp"
+
+namespace backend {
+
+/// How long a tool list is trusted when the server does not say.
+inline constexpr Millis k_default_lifetime = std::chrono::minutes(10);
+
+/// A server's tools on disk, so that browsing need not start it.
+///
+/// The file is one line of JSON, {"version":1,"lifetimeMs":N,"sizes":[...]}, and then three JSON
+/// texts of those sizes: the description, the summaries and the tools. It is fresh for its
+/// lifetime after it was last modified.
+class Catalog {
+public:
+  explicit Catalog(const std::string& identity);
+
+  /// Nothing if the catalog cannot answer this request.
+  std::optional<Reply> answer(const Request& request) const;
+  /// A list that holds one of the entry's secrets is not stored.
+  void store(std::string_view description, const ToolList& tools, Millis lifetime) const;
+  /// Leaves it good for completion only.
+  void expire() const;
+
+private:
+  std::string m_path;
+};
+
+/// Answers from the catalog where a request's source allows it.
+BackendPtr with_catalog(BackendPtr inner, Catalog catalog);
+
+} // namespace backend

@@ -1,0 +1,32 @@
+#include "backend/endpoint.hpp"
+
+#include "io/system.hpp"
+#include "util/redact.hpp"
+#include "util/text.hpp"
+
+namespace backend {
+
+mcp::Endpoint endpoint_of(const config::Server& server, const config::Identity& identity) {
+  mcp::Endpoint endpoint{.kind = server.transport,
+                         .url = server.url,
+                         .headers = server.headers,
+                         .network = {.ca_file = server.ca_file},
+                         .max_message = config::read_limit(server)};
+  if (!server.is_stdio())
+    return endpoint;
+
+  endpoint.process = {.command = server.command,
+                      .environment = config::environment_of(server),
+                      .directory = server.directory};
+  if (const auto folder = io::runtime_directory())
+    endpoint.process.lock_path = util::cat(*folder, "/mcp-stop-", identity.full, ".lock");
+  // A server may print any of its environment to the log that we show.
+  for (const std::string_view variable : endpoint.process.environment) {
+    const std::string_view value = variable.substr(variable.find('=') + 1);
+    if (value.size() >= 8 && util::is_sensitive_name(variable.substr(0, variable.find('='))))
+      util::add_secret(value);
+  }
+  return endpoint;
+}
+
+} // namespace backend

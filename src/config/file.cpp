@@ -1,0 +1,177 @@
+#include "config/file.hpp"
+
+#include "config/policy.hpp"
+#include "http/url.hpp"
+#include "io/file.hpp"
+#include "io/system.hpp"
+#include "util/redact.hpp"
+#include "util/text.hpp"
+#include "util/unicode.hpp"
+#include "json/parse.hpp"
+#include "json/raw.hpp"
+
+#include <set>
+
+namespace config {
+namespace {
+
+std::vector<std::string> default_files() {
+  return {io::join_path(io::current_directory(), "mcp_servers.json"),
+          io::join_path(io::home_directory(), ".mcp_servers.json"), user_file()};
+}
+
+const json::Value& servers_of(const File& file) {
+  static const json::Value none;
+  const json::Value* value = file.servers_at.empty() ? &none : &file.root;
+  for (const std::string& key : file.servers_at)
+    value = &(*value)[key];
+  return *value;
+}
+
+/// Finds the servers, and refuses a file whose outline is wrong.
+Result<void> survey(File& file) {
+  const json::Value& root = file.root;
+  if (root.find("mcpServers") || root.find("servers") || root.find("mcp.servers"))
+    file.servers_at = {root.find("mcpServers") ? "mcpServers"
+                       : root.find("servers")  ? "servers"
+                                               : "mcp.servers"};
+  else if (root["mcp"].find("servers"))
+    file.servers_at = {"mcp", "servers"};
+  else
+    for (const char* key : {"command", "url", "httpUrl", "serverUrl", "type", "openapi"})
+      file.is_flat |= root.find(key) != nullptr;
+
+  if (file.is_flat || (root.is_object() && root.members().empty()))
+    return ok();
+  if (!servers_of(file).is_object())
+    return fail(Code::config_missing_field, file.path + " defines no servers",
+                R"(It needs an "mcpServers" object, or one server's "command" or "url")",
+                R"(Write it as {"mcpServers": {"NAME": {"command": "PROGRAM"}}})");
+  for (const json::Member& member : root.members())
+    if (is_policy_key(member.key))
+      return fail(Code::config_invalid_server,
+                  util::cat(file.path, " has \"", member.key, "\" outside any server's entry"), "",
+                  "Move it into each entry that it should restrict");
+  return ok();
+}
+
+Entry entry_in(const std::shared_ptr<const File>& file, std::string name, json::Value value) {
+  Entry entry{.name = std::move(name), .value = std::move(value), .file = file};
+  const std::string folder = io::parent_path(file->path);
+  if (util::is_one_of(io::base_name(folder), {".vscode", ".cursor"}))
+    entry.workspace = io::real_path(io::parent_path(folder));
+  return entry;
+}
+
+} // namespace
+
+Result<std::shared_ptr<const File>> File::read(const std::string& path) {
+  auto text = io::read_file(path, k_largest_config);
+  if (!text && text.error().code == Code::file_not_found)
+    return fail(Code::config_not_found, "Config file not found: " + path, "",
+                "Check the path given with -c or MCP_CONFIG_PATH");
+  if (!text)
+    return fail(text.error());
+  auto file = std::make_shared<File>(File{.path = path, .text = std::move(*text)});
+  const bool is_blank = util::trim(util::without_bom(file->text)).empty();
+  auto root = json::parse(is_blank ? "{}" : std::string_view(file->text), json::Syntax::edited);
+  if (!root)
+    return fail(root.error().code == Code::invalid_json ? Code::config_invalid_json
+                                                        : root.error().code,
+                "Invalid JSON in " + path, root.error().message, "Correct the file at that place");
+  file->root = std::move(*root);
+  TRY(survey(*file));
+  return file;
+}
+
+bool Entry::is_disabled() const {
+  return value["disabled"].is_true() || value["enabled"].is_false();
+}
+
+std::string Entry::place_of(std::string_view field) const {
+  if (!file)
+    return "the command line";
+  std::vector<std::string> keys = file->servers_at;
+  if (!file->is_flat)
+    keys.push_back(name);
+  keys.emplace_back(field);
+  std::string_view text = file->text;
+  for (const std::string& key : keys)
+    if (const std::string_view inner = json::Fields(text)[key]; !inner.empty())
+      text = inner;
+  return util::cat(file->path, ':', util::line_at(file->text, text.data() - file->text.data()));
+}
+
+Result<Config> Config::load(const std::string& path) {
+  Config config;
+  for (const std::string& candidate : path.empty() ? default_files() : std::vector{path}) {
+    if (path.empty()) {
+      const auto info = io::file_info(candidate);
+      if (!info)
+        continue;
+      if (info->others_can_change)
+        return fail(Code::config_untrusted, "Refusing to run servers from " + candidate,
+                    "Another user owns it, or anyone may write to it",
+                    "If you trust it, name it: mcp-cli -c " + util::shell_quote(candidate));
+    }
+    LET(auto file, File::read(candidate));
+    config.m_files.push_back(std::move(file));
+  }
+  return config;
+}
+
+std::vector<std::string> Config::names() const {
+  if (const auto entry = flat())
+    return {entry->name};
+  std::vector<std::string> names;
+  std::set<std::string_view> seen;
+  for (const auto& file : m_files)
+    for (const json::Member& server : servers_of(*file).members())
+      if (seen.insert(server.key).second)
+        names.push_back(server.key);
+  return names;
+}
+
+std::optional<Entry> Config::flat() const {
+  if (m_files.empty() || !m_files.front()->is_flat)
+    return std::nullopt;
+  const std::string name = io::base_name(m_files.front()->path);
+  return entry_in(m_files.front(), name.substr(0, name.find('.', 1)), m_files.front()->root);
+}
+
+Result<Entry> Config::find(const std::string& name) const {
+  if (auto entry = flat(); entry && entry->name == name)
+    return std::move(*entry);
+  for (const auto& file : m_files)
+    if (const json::Value* value = servers_of(*file).find(name))
+      return entry_in(file, name, *value);
+  if (http::looks_like_url(name)) {
+    util::add_url_secrets(name);
+    return Entry{.name = util::redact(name), .value = json::Object{{"url", name}}};
+  }
+  if (name == "demo")
+    return Entry{.name = name,
+                 .value = json::Object{{"command", io::executable_path()},
+                                       {"args", json::Array{"demo-server"}}}};
+  if (!has_files())
+    return fail(not_found());
+
+  const std::vector<std::string> known = names();
+  const auto guess = util::nearest(name, known);
+  return fail(Code::server_not_found, util::cat("Server \"", name, "\" is not configured"),
+              "Configured servers: " + util::sample(known),
+              guess ? "mcp-cli info " + util::shell_quote(*guess) : "mcp-cli info");
+}
+
+Error Config::not_found() {
+  return {Code::config_not_found, "No config file was found",
+          util::cat("Looked for ", util::join(default_files(), ", "),
+                    ". Create one with mcp-cli server add, or try the built-in server"),
+          "mcp-cli info demo"};
+}
+
+std::string user_file() {
+  return io::join_path(io::config_directory(), "mcp_servers.json");
+}
+
+} // namespace config

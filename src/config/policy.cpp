@@ -1,0 +1,100 @@
+#include "config/policy.hpp"
+
+#include "util/encoding.hpp"
+#include "util/glob.hpp"
+#include "util/text.hpp"
+
+#include <algorithm>
+
+namespace config {
+namespace {
+
+bool matches_any(const std::vector<std::string>& patterns, std::string_view text) {
+  return std::any_of(patterns.begin(), patterns.end(),
+                     [&](const std::string& pattern) { return util::glob_match(pattern, text); });
+}
+
+/// One spelling for the many that a server may take for the same resource.
+std::string normalise(std::string_view uri) {
+  std::string text = util::lower(util::percent_decode(uri));
+  std::erase_if(text, [](unsigned char c) { return c < ' '; });
+  text = util::replace_all(util::trim(text), "\\", "/");
+
+  const size_t colon = text.find(':') + 1;
+  std::string start = text.substr(0, colon);
+  std::string_view path = std::string_view(text).substr(colon);
+  if (path.starts_with("//")) {
+    std::string_view host = path.substr(2, path.find('/', 2) - 2);
+    path.remove_prefix(2 + host.size());
+    host.remove_prefix(host.rfind('@') + 1);
+    if ((start == "http:" && host.ends_with(":80")) ||
+        (start == "https:" && host.ends_with(":443")))
+      host = host.substr(0, host.rfind(':'));
+    if (start != "file:" || host != "localhost")
+      start += host;
+  }
+
+  std::vector<std::string> segments;
+  for (const std::string_view segment : util::split(path, '/')) {
+    if (segment == ".." && !segments.empty())
+      segments.pop_back();
+    else if (!util::is_one_of(segment, {"", ".", ".."}))
+      segments.emplace_back(segment);
+  }
+  const bool is_rooted = path.starts_with('/') && !segments.empty();
+  return util::cat(start, is_rooted ? "/" : "", util::join(segments, "/"));
+}
+
+} // namespace
+
+bool Policy::allows_tool(std::string_view name) const {
+  const std::string text = util::lower(name);
+  return !matches_any(denied_tools, text) &&
+         (allowed_tools.empty() || matches_any(allowed_tools, text));
+}
+
+bool Policy::allows_resource(std::string_view uri) const {
+  const std::string spellings[] = {util::lower(uri), normalise(uri),
+                                   normalise(uri.substr(0, uri.find_first_of("?#")))};
+  for (const std::string& written : denied_resources) {
+    // A star in place of everything after the scheme crosses slashes.
+    const std::string pattern = written.ends_with("://*") ? written + '*' : written;
+    for (const std::string& spelling : spellings)
+      if (util::glob_match(pattern, spelling) || util::glob_match(normalise(pattern), spelling))
+        return false;
+  }
+  return true;
+}
+
+Result<void> Policy::add(std::string_view key, const json::Value& value) {
+  if (key == "maxPayloadBytes") {
+    const int64_t bytes = value.integer().value_or(0);
+    if (bytes <= 0)
+      return fail(Code::config_invalid_server, "must be a positive whole number");
+    max_payload = bytes;
+    return ok();
+  }
+  const auto is_string = [](const json::Value& item) { return item.is_string(); };
+  if (!value.is_array() || !std::all_of(value.items().begin(), value.items().end(), is_string))
+    return fail(Code::config_invalid_server, "must be an array of strings");
+  auto& patterns = key == "denyResourcePatterns" ? denied_resources
+                   : util::is_one_of(key, {"denyTools", "disabledTools", "excludeTools"})
+                       ? denied_tools
+                       : allowed_tools;
+  for (const json::Value& pattern : value.items())
+    patterns.push_back(util::lower(pattern.string()));
+  return ok();
+}
+
+const std::vector<std::string>& policy_keys() {
+  static const std::vector<std::string> keys = {
+      "allowedTools", "autoApprove",  "includeTools",         "disabledTools",
+      "denyTools",    "excludeTools", "denyResourcePatterns", "maxPayloadBytes"};
+  return keys;
+}
+
+bool is_policy_key(std::string_view key) {
+  return std::count(policy_keys().begin(), policy_keys().end(), key) > 0;
+}
+
+} // namespace config

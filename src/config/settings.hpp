@@ -1,0 +1,31 @@
+#pragma once
+
+#include "util/result.hpp"
+#include "util/retry.hpp"
+
+namespace config {
+
+/// What the MCP_* environment variables say.
+struct Settings {
+  static Result<Settings> from_environment();
+
+  std::string config_path;
+  bool debug = false;
+  bool strict_env = true;
+  bool no_daemon = false;
+  /// Absent unless MCP_TIMEOUT is set.
+  std::optional<Millis> timeout;
+  Millis daemon_timeout{60'000};
+  int concurrency = 5;
+  util::RetryPolicy retry;
+};
+
+inline constexpr Millis k_default_timeout{1'800'000};
+
+/// Whether this variable is one that steers mcp-cli itself.
+bool is_setting(std::string_view name);
+
+/// A positive number of seconds, fractions allowed.
+std::optional<Millis> parse_seconds(std::string_view text);
+
+} // namespace config

@@ -1,0 +1,78 @@
+#include "config/variables.hpp"
+
+#include "io/system.hpp"
+#include "util/redact.hpp"
+#include "util/text.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+namespace config {
+namespace {
+
+std::optional<Reference> read_reference(std::string_view inside) {
+  if (inside.starts_with("input:"))
+    return Reference{.name = std::string(inside.substr(6)), .is_input = true};
+  if (inside.starts_with("env:") && !inside.starts_with("env:-"))
+    inside.remove_prefix(4);
+  const size_t split = inside.find(":-");
+  Reference reference{.name = std::string(inside.substr(0, split))};
+  if (split != std::string_view::npos)
+    reference.fallback = inside.substr(split + 2);
+  const std::string& name = reference.name;
+  const auto is_word = [](unsigned char c) { return std::isalnum(c) || c == '_'; };
+  if (name.empty() || (name[0] >= '0' && name[0] <= '9') ||
+      !std::all_of(name.begin(), name.end(), is_word))
+    return std::nullopt;
+  return reference;
+}
+
+} // namespace
+
+Result<std::string> expand(std::string_view text, const Lookup& lookup) {
+  std::string out;
+  const size_t last_close = text.rfind('}');
+  size_t copied = 0;
+  for (size_t at = 0; last_close != text.npos && (at = text.find("${", at)) < last_close;) {
+    if (at > copied && text[at - 1] == '$') {
+      out += text.substr(copied, at - copied);
+      copied = ++at;
+      continue;
+    }
+    const size_t end = text.find_first_of("{}", at + 2);
+    const auto reference = read_reference(text.substr(at + 2, end - at - 2));
+    if (text[end] != '}' || !reference) {
+      at += 2;
+      continue;
+    }
+    LET(const std::string value, lookup(*reference));
+    util::append(out, text.substr(copied, at - copied), value);
+    copied = at = end + 1;
+  }
+  out += text.substr(copied);
+  return out;
+}
+
+Result<std::string> from_environment(const Reference& reference) {
+  const std::string& name = reference.name;
+  const auto value = reference.is_input ? std::nullopt : io::get_env(name);
+  if (reference.fallback && value.value_or("").empty())
+    return *reference.fallback;
+  if (!value)
+    return fail(Code::missing_env_var, util::cat("The variable ", name, " is not set"), "",
+                util::cat("export ", name, "=VALUE"));
+  const bool is_plain =
+      util::is_one_of(name, {"HOME", "PATH", "PWD", "USER", "TMPDIR", "USERPROFILE", "APPDATA"}) ||
+      (value->size() < 8 && !util::is_sensitive_name(name));
+  if (!is_plain)
+    util::add_secret(*value, util::cat("${", name, '}'));
+  return *value;
+}
+
+std::string expand_home(std::string path) {
+  if (path == "~" || path.starts_with("~/"))
+    path.replace(0, 1, io::home_directory());
+  return path;
+}
+
+} // namespace config

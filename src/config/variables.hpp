@@ -1,0 +1,31 @@
+#pragma once
+
+#include "util/result.hpp"
+
+#include <functional>
+
+namespace config {
+
+/// One `${...}` in a text.
+struct Reference {
+  /// A variable's name, or an input's id.
+  std::string name;
+  bool is_input = false;
+  /// What follows `:-`.
+  std::optional<std::string> fallback;
+};
+
+using Lookup = std::function<Result<std::string>(const Reference&)>;
+
+/// Replaces each ${NAME}, ${env:NAME}, ${NAME:-fallback} and ${input:ID} with what `lookup` gives,
+/// which is not expanded again. `$${` stands for a literal `${`; any other text stays.
+Result<std::string> expand(std::string_view text, const Lookup& lookup);
+
+/// A variable from the environment, else its fallback, else missing_env_var. The value is
+/// registered as a secret unless it plainly is none.
+Result<std::string> from_environment(const Reference& reference);
+
+/// Replaces a leading `~` with the home directory.
+std::string expand_home(std::string path);
+
+} // namespace config

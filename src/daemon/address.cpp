@@ -1,0 +1,59 @@
+#include "daemon/address.hpp"
+
+#include "config/identity.hpp"
+#include "daemon/wire.hpp"
+#include "io/file.hpp"
+#include "io/socket.hpp"
+#include "io/system.hpp"
+#include "util/text.hpp"
+
+namespace daemons {
+namespace {
+
+constexpr std::string_view k_pooled_prefix = "mcp-pool-";
+constexpr std::string_view k_explicit_prefix = "mcp-cli-";
+constexpr std::string_view k_lock_suffix = ".lock";
+
+Result<Address> named(const std::string& name) {
+  LET(const std::string folder, io::runtime_directory());
+  return Address{io::socket_path(folder, name), util::cat(folder, '/', name, k_lock_suffix)};
+}
+
+} // namespace
+
+Result<Address> Address::pooled(const std::string& identity) {
+  return named(util::cat(k_pooled_prefix, identity));
+}
+
+Result<Address> Address::explicit_for(const config::Entry& entry) {
+  std::string key = entry.file ? io::real_path(entry.file->path) : "";
+  if (!entry.file || !entry.file->is_flat)
+    util::append(key, '\n', entry.name);
+  return named(util::cat(k_explicit_prefix, config::short_hash(key)));
+}
+
+Result<std::vector<Address>> Address::all() {
+  LET(const std::string folder, io::runtime_directory());
+  std::vector<Address> addresses;
+  for (const std::string& name : io::list_directory(folder)) {
+    if ((name.starts_with(k_pooled_prefix) || name.starts_with(k_explicit_prefix)) &&
+        name.ends_with(k_lock_suffix)) {
+      LET(Address address, named(name.substr(0, name.size() - k_lock_suffix.size())));
+      addresses.push_back(std::move(address));
+    }
+  }
+  return addresses;
+}
+
+io::Task<Greeted> dial(Address address, Deadline deadline) {
+  Greeted greeted{.stream = nullptr};
+  io::StreamPtr stream = co_await io::connect_local(address.socket);
+  if (!stream)
+    co_return std::move(greeted);
+  const auto hello = co_await io::within(deadline, read_frame(*stream));
+  if (hello && *hello && (*hello)->kind == Kind::hello)
+    greeted = {std::move(stream), (*hello)->head};
+  co_return std::move(greeted);
+}
+
+} // namespace daemons
