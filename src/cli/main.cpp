@@ -1,7 +1,20 @@
+#include "cli/dispatch.hpp"
+#include "daemon/daemon.hpp"
+#include "io/console.hpp"
+#include "io/process.hpp"
+#include "io/system.hpp"
+#include "util/text.hpp"
 #include "version.hpp"
 
-#include <cstdio>
-
-int main() {
-  std::printf("mcp-cli %s\n", k_version);
+int main(int argc, char** argv) {
+  const std::vector<std::string> words = io::start_program(argc, argv);
+  const std::string_view only = words.size() == 1 ? std::string_view(words.front()) : "";
+  if (only == "--version") // Answered before the event loop exists.
+    return io::write_all(io::Standard::out, util::cat("mcp-cli ", k_version, '\n')) ? 0 : 1;
+  if (only == io::k_keeper_argument)
+    io::run_keeper();
+  else if (only == daemons::k_daemon_argument)
+    daemons::run_pooled_daemon();
+  else
+    return cli::run(words);
 }

@@ -1,0 +1,164 @@
+#include "cli/context.hpp"
+#include "cli/envelope.hpp"
+#include "cli/input.hpp"
+#include "io/console.hpp"
+#include "util/redact.hpp"
+#include "util/text.hpp"
+#include "util/unicode.hpp"
+#include "json/parse.hpp"
+#include "json/raw.hpp"
+
+#include <deque>
+
+namespace cli {
+
+const Command& batch_command();
+
+namespace {
+
+constexpr Option k_options[] = {
+    {"jobs", "N", "Run up to N calls at once (default 1)", 'j'},
+};
+constexpr int64_t k_most_jobs = 1024;
+/// How many finished lines, per job, may wait behind a slow one.
+constexpr size_t k_window_per_job = 4;
+
+/// One line of the input. The id is kept even if the rest is bad, to label the error.
+struct Line {
+  size_t number = 0;
+  std::string id;
+  std::string server;
+  std::string tool;
+  std::string arguments = "{}";
+
+  Result<void> read(std::string_view text) {
+    LET(const std::string object, json_object(text, util::cat("line ", number)));
+    const json::Fields fields(object);
+    id = fields["id"];
+    server = fields.string("server");
+    tool = fields.string("tool");
+    for (const json::Field& field : fields) {
+      if (!util::is_one_of(field.key, {"id", "server", "tool", "arguments"}))
+        return invalid(util::cat("has the unknown key \"", field.key, '"'));
+      if (field.key == "arguments" && !field.value.starts_with('{'))
+        return invalid("has arguments that are not an object");
+      if (field.key == "arguments")
+        arguments = field.value;
+    }
+    if (tool.empty() || (server.empty() && fields.has("server")))
+      return invalid("does not name its server and tool with strings");
+    return ok();
+  }
+
+  tl::unexpected<Error> invalid(std::string_view fault) const {
+    return fail(Code::invalid_argument, util::cat("Line ", number, ' ', fault), "",
+                R"(Write each line as {"server": "demo", "tool": "ping", "arguments": {}})");
+  }
+
+  std::string failure(const Error& error) const {
+    json::Value value;
+    if (!id.empty())
+      value.set("id", json::load(id));
+    value.set("ok", false);
+    value.set("server", server.empty() ? json::Value() : util::redact(server));
+    value.set("tool", tool.empty() ? json::Value() : tool);
+    value.set("error", error_value(error));
+    return json::write(value);
+  }
+};
+
+class Batch {
+public:
+  Batch(Context& context, Presenter presenter, size_t jobs)
+      : m_context(context), m_presenter(std::move(presenter)), m_jobs(jobs) {}
+
+  Outcome run() {
+    io::Reader& input = io::standard_input();
+    for (size_t number = 1; !m_context.output.failure(); ++number) {
+      auto text = co_await input.read_line(k_largest_input);
+      if (text && !*text)
+        break;
+      if (!text)
+        co_await input.skip_line();
+      else if (util::trim(util::without_bom(**text)).empty())
+        continue;
+      while (m_calls.size() >= m_jobs || m_slots.size() >= m_jobs * k_window_per_job)
+        co_await m_calls.join(m_calls.size() - 1);
+      if (!m_context.output.failure())
+        m_calls.spawn(process(number, std::move(text), m_slots.emplace_back()));
+    }
+    co_await m_calls.join();
+    co_return m_failed || !m_presenter.saved_everything() ? 1 : 0;
+  }
+
+private:
+  using Text = Result<std::optional<std::string>>;
+
+  io::Task<void> process(size_t number, Text text, std::optional<std::string>& slot) {
+    Line line{.number = number};
+    auto envelope = co_await call(line, std::move(text));
+    m_failed |= !envelope;
+    slot = envelope ? std::move(*envelope) : line.failure(envelope.error());
+    for (; !m_slots.empty() && m_slots.front(); m_slots.pop_front())
+      if (!m_presenter.print_selection(*m_slots.front(), "", true))
+        m_context.output.print_json(*m_slots.front(), true);
+  }
+
+  io::Task<Result<std::string>> call(Line& line, Text text) {
+    CO_LET(const auto content, std::move(text));
+    CO_TRY(line.read(content.value_or("")));
+    if (line.server.empty()) {
+      std::vector<std::string> none;
+      CO_LET(line.server, m_context.take_server(none));
+    }
+    CO_LET(Target * target, co_await m_context.open(line.server));
+    backend::Request request = m_context.request(*target, backend::Op::call_tool, line.tool);
+    request.arguments = std::move(line.arguments);
+    const Clock::time_point start = Clock::now();
+    CO_LET(backend::Reply reply, co_await target->backend->perform(request, m_context.user));
+    m_failed |= reported_error(reply.json, "", "").has_value();
+    reply.json = m_presenter.prepare(std::move(reply.json));
+    co_return envelope(target->name(), line.tool, reply, since(start), line.id);
+  }
+
+  Context& m_context;
+  Presenter m_presenter;
+  size_t m_jobs;
+  bool m_failed = false;
+  /// The envelopes in input order, from the first that has not been printed.
+  std::deque<std::optional<std::string>> m_slots;
+  io::TaskGroup m_calls;
+};
+
+Outcome run(Context& context, Arguments arguments) {
+  CO_TRY(expect_words(batch_command(), arguments.words, 0, 0));
+  const int64_t jobs = util::parse_integer(arguments.options.get("jobs").value_or("1")).value_or(0);
+  if (jobs < 1 || jobs > k_most_jobs)
+    co_return fail(Code::invalid_argument, util::cat("--jobs must be from 1 to ", k_most_jobs), "",
+                   "mcp-cli batch --jobs 8");
+  CO_LET(Presenter presenter, context.presenter());
+  CO_TRY(context.config());
+  context.user.may_prompt = false;
+  Batch batch(context, std::move(presenter), jobs);
+  co_return co_await batch.run();
+}
+
+} // namespace
+
+const Command& batch_command() {
+  static constexpr Command k_command{
+      .name = "batch",
+      .rank = 23,
+      .summary = "Make many calls, read as JSON Lines",
+      .usage = "[--jobs N] < CALLS",
+      .description =
+          "Each line of standard input is {\"server\", \"tool\", \"arguments\", \"id\"}; the last\n"
+          "two are optional. One envelope per line is printed, in input order. A bad line\n"
+          "fails alone, and any failure makes the exit code 1.",
+      .options = k_options,
+      .examples = "echo '{\"server\": \"demo\", \"tool\": \"ping\", \"id\": 1}' | mcp-cli batch",
+      .run = run};
+  return k_command;
+}
+
+} // namespace cli

@@ -1,0 +1,115 @@
+#include "cli/context.hpp"
+#include "daemon/address.hpp"
+#include "daemon/wire.hpp"
+#include "io/lock.hpp"
+#include "util/redact.hpp"
+#include "util/text.hpp"
+#include "util/unicode.hpp"
+#include "json/raw.hpp"
+
+namespace cli {
+
+const Command& daemon_command();
+
+namespace {
+
+using daemons::Kind;
+
+constexpr Millis k_patience{5000};
+
+struct Running {
+  daemons::Address address;
+  io::StreamPtr stream;
+  json::Value status;
+};
+
+/// The body of the reply; empty if none comes.
+io::Task<std::string> ask(io::Stream& stream, Kind kind) {
+  daemons::write_frame(stream, {kind});
+  auto frame = co_await io::within(after(k_patience), daemons::read_frame(stream));
+  co_return frame&&* frame ? std::move((*frame)->body) : "";
+}
+
+/// The daemons of one server, or of all if `server` is empty.
+io::Task<Result<std::vector<Running>>> find_daemons(std::string server) {
+  CO_LET(const auto addresses, daemons::Address::all());
+  std::vector<Running> found;
+  for (const daemons::Address& address : addresses) {
+    daemons::Greeted greeted = co_await daemons::dial(address, after(k_patience));
+    if (!greeted.stream)
+      continue;
+    json::Value status = json::load(co_await ask(*greeted.stream, Kind::status));
+    if (status.is_object() && (server.empty() || status["server"].string() == server))
+      found.push_back({address, std::move(greeted.stream), std::move(status)});
+  }
+  co_return std::move(found);
+}
+
+void print_status(Context& context, const std::vector<Running>& running) {
+  json::Value all = json::Array();
+  std::string text = running.empty() ? "No daemon is running\n" : "";
+  for (const Running& daemon : running) {
+    const json::Value& status = daemon.status;
+    all.push(status);
+    util::append(text, util::one_line(status["server"].string()), "  pid ",
+                 status["pid"].number_text(), "  ", status["transport"].string(), ' ',
+                 status["connected"].is_true() ? status["protocolVersion"].string()
+                                               : "(not connected)",
+                 "  ", status["requests"].number_text(), " requests  idle ",
+                 status["idleSeconds"].number_text(), " s  ",
+                 util::one_line(status["directory"].string()), '\n');
+  }
+  if (context.options.get("format") == "json")
+    context.output.print_json(json::write(all));
+  else
+    context.output.print(text);
+}
+
+Outcome run(Context& context, Arguments arguments) {
+  const std::vector<std::string>& words = arguments.words;
+  const std::string action = words.empty() ? "status" : words.front();
+  if (!util::is_one_of(action, {"status", "stop", "logs"}))
+    co_return fail(Code::unknown_subcommand, util::cat("Unknown daemon command \"", action, '"'),
+                   "It takes status, stop or logs; daemons start by themselves",
+                   "mcp-cli daemon status");
+  CO_TRY(expect_words(daemon_command(), words, action == "logs" ? 2 : 0, 2));
+  std::string server = words.size() == 2 ? words[1] : "";
+  util::add_url_secrets(server);
+  server = util::redact(server);
+  CO_LET(const std::vector<Running> running, co_await find_daemons(server));
+
+  if (action == "status")
+    print_status(context, running);
+  if (action == "logs" && running.empty())
+    co_return fail(Code::daemon_not_running, util::cat("No daemon is running for \"", server, '"'),
+                   "A log lasts as long as its daemon", "mcp-cli daemon status");
+  for (const Running& daemon : running) {
+    if (action == "logs")
+      context.output.print(co_await ask(*daemon.stream, Kind::logs));
+    if (action == "stop") {
+      co_await ask(*daemon.stream, Kind::stop);
+      CO_TRY(co_await io::FileLock::take(daemon.address.lock, after(k_patience)));
+      context.output.print(
+          util::cat("Stopped ", util::one_line(daemon.status["server"].string()), '\n'));
+    }
+  }
+  co_return 0;
+}
+
+} // namespace
+
+const Command& daemon_command() {
+  static constexpr Command k_command{
+      .name = "daemon",
+      .rank = 60,
+      .summary = "See or stop the daemons that keep servers warm",
+      .usage = "status [SERVER]\nstop [SERVER]\nlogs SERVER",
+      .description =
+          "A daemon starts with a server's first command and leaves after a minute without\n"
+          "one. logs prints the end of what the server wrote to standard error.",
+      .examples = "mcp-cli daemon status\nmcp-cli daemon stop",
+      .run = run};
+  return k_command;
+}
+
+} // namespace cli

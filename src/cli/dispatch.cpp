@@ -1,0 +1,192 @@
+#include "cli/dispatch.hpp"
+
+#include "cli/foreground_daemon.hpp"
+#include "cli/generated.hpp"
+#include "cli/help.hpp"
+#include "io/console.hpp"
+#include "util/text.hpp"
+#include "version.hpp"
+
+namespace cli {
+namespace {
+
+using Words = std::span<const std::string>;
+
+/// How long the servers get to hear that the command is over, after Ctrl+C.
+constexpr Millis k_time_after_interrupt{400};
+
+/// The command that people mean by a word that other programs use.
+std::optional<std::string> usual_meaning(std::string_view word) {
+  if (util::is_one_of(word, {"run", "exec", "execute", "invoke"}))
+    return "call";
+  if (util::is_one_of(word, {"list", "ls", "get", "show", "describe"}))
+    return "info";
+  if (util::is_one_of(word, {"search", "find", "query"}))
+    return "grep";
+  return std::nullopt;
+}
+
+class Dispatcher {
+public:
+  int run(Words words) {
+    Result<int> result = take_global_options(words).map([] { return 0; });
+    if (result && !words.empty())
+      m_command = find_command(words.front());
+    if (result)
+      result = io::run(start(words));
+
+    Output& output = m_context.output;
+    output.flush();
+    if (result && output.failure())
+      result = fail(*output.failure());
+    m_context.apply_output_options();
+    // A reader that has seen enough, such as head, is no news to anyone.
+    if (!result && !(output.failure() && output.failure()->code == Code::interrupted))
+      output.report(result.error());
+    const bool interrupted = !result && result.error().code == Code::interrupted;
+    io::run(io::within(interrupted ? after(k_time_after_interrupt) : k_never, close()));
+    if (result)
+      return *result;
+    return m_command && m_command->exit_code ? m_command->exit_code(result.error()) : 1;
+  }
+
+private:
+  static Outcome interruption() {
+    co_await io::interruption();
+    co_return fail(Code::interrupted, "Interrupted");
+  }
+
+  io::Task<bool> close() {
+    co_await m_context.close();
+    co_return true;
+  }
+
+  Result<void> take_global_options(Words& words) {
+    while (!words.empty() && is_option(words.front())) {
+      LET(const bool taken, take_option(words, global_options(), m_context.options));
+      if (!taken)
+        return fail(unknown_option(words.front(), {global_options()}, "mcp-cli --help"));
+    }
+    return ok();
+  }
+
+  Result<Arguments> parse(Words words, OptionTable table, std::string_view help_command) {
+    Arguments arguments;
+    while (!words.empty()) {
+      if (arguments.before_dashes || !is_option(words.front())) {
+        arguments.words.push_back(words.front());
+      } else if (words.front() == "--") {
+        arguments.before_dashes = arguments.words.size();
+      } else {
+        LET(bool taken, take_option(words, table, arguments.options));
+        if (!taken) {
+          LET(taken, take_option(words, global_options(), m_context.options));
+        }
+        if (!taken)
+          return fail(unknown_option(words.front(), {table, global_options()}, help_command));
+        continue;
+      }
+      words = words.subspan(1);
+    }
+    return arguments;
+  }
+
+  Outcome start(Words words) {
+    const Options& options = m_context.options;
+    Arguments arguments;
+    if (m_command) {
+      const std::string help = util::cat("mcp-cli ", m_command->name, " --help");
+      CO_LET(arguments, parse(words.subspan(1), m_command->options, help));
+    }
+    if (options.has("version") || (m_command && options.has("help"))) {
+      m_context.output.print(options.has("version") ? util::cat("mcp-cli ", k_version, '\n')
+                                                    : help_page(*m_command));
+      co_return 0;
+    }
+    if (m_command && m_command->handles_signals) {
+      CO_TRY(co_await m_context.prepare());
+      co_return co_await m_command->run(m_context, std::move(arguments));
+    }
+    if (options.has("daemon")) {
+      CO_LET(arguments, parse(words, {}, "mcp-cli --help"));
+      CO_TRY(co_await m_context.prepare());
+      co_return co_await run_foreground_daemon(m_context, std::move(arguments.words));
+    }
+    co_return co_await io::race(interruption(), perform(words, std::move(arguments)));
+  }
+
+  Outcome perform(Words words, Arguments arguments) {
+    CO_TRY(co_await m_context.prepare());
+    if (m_command)
+      co_return co_await m_command->run(m_context, std::move(arguments));
+    if (words.empty() && m_context.options.has("help"))
+      co_return show_help("");
+    if (words.empty())
+      co_return co_await find_command("info")->run(m_context, std::move(arguments));
+    co_return co_await address_server(words);
+  }
+
+  int show_help(std::string_view name) {
+    const auto config = m_context.config();
+    const Command* command = find_command(name);
+    m_context.output.print(
+        command ? help_page(*command)
+                : overview(config ? (*config)->names() : std::vector<std::string>()));
+    return 0;
+  }
+
+  /// The forms that start with a server: browsing it, or one of its tools as a command.
+  Outcome address_server(Words words) {
+    std::vector<std::string> rest(words.begin(), words.end());
+    CO_LET(const config::Config* config, m_context.config());
+    CO_LET(const std::string server, m_context.take_server(rest, true));
+    const auto entry = config->find(server);
+    if (!entry && server == "help")
+      co_return show_help(rest.empty() ? "" : rest.front());
+    if (!entry)
+      co_return fail(unknown_word(words, entry.error()));
+
+    Words after_server = rest;
+    const bool was_split = !config->flat() && rest.size() == words.size();
+    if (was_split && rest.size() == 2 && util::is_one_of(rest[1], {"-d", "--with-descriptions"}))
+      after_server = after_server.first(1);
+    CO_TRY(take_global_options(after_server));
+    CO_TRY(co_await m_context.prepare());
+    std::vector<std::string> remaining(after_server.begin(), after_server.end());
+    if (remaining.size() > (was_split ? 1 : 0) || m_context.options.has("help"))
+      co_return co_await run_generated(m_context, server, std::move(remaining));
+    Arguments arguments;
+    arguments.words.push_back(words.front());
+    co_return co_await find_command("info")->run(m_context, std::move(arguments));
+  }
+
+  /// The first word is neither a command nor a server.
+  Error unknown_word(Words words, Error no_server) {
+    std::vector<std::string> names;
+    for (const Command* command : all_commands())
+      names.emplace_back(command->name);
+    auto meant = usual_meaning(words.front());
+    if (!meant)
+      meant = util::nearest(words.front(), names);
+    if (!meant) {
+      m_context.output.errors_as_json |= words.size() > 2 && words[2].starts_with("--");
+      return no_server;
+    }
+    std::string suggestion = "mcp-cli " + *meant;
+    for (const std::string& word : words.subspan(1))
+      util::append(suggestion, ' ', util::shell_quote(word));
+    return {Code::unknown_subcommand, util::cat("Unknown subcommand \"", words.front(), '"'),
+            "Commands: " + util::join(names, ", "), suggestion};
+  }
+
+  Context m_context;
+  const Command* m_command = nullptr;
+};
+
+} // namespace
+
+int run(const std::vector<std::string>& words) {
+  return Dispatcher().run(words);
+}
+
+} // namespace cli

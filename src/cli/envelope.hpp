@@ -1,0 +1,16 @@
+#pragma once
+
+#include "backend/backend.hpp"
+
+namespace cli {
+
+/// The error that a call's result reports with `isError`, if it does.
+std::optional<Error> reported_error(std::string_view result, std::string_view server,
+                                    std::string_view tool);
+
+/// {ok, server, tool, data, content?, error?, meta} for the result of a call, as valid JSON text
+/// that may span lines. `id` is JSON text, and comes first if it is not empty.
+std::string envelope(std::string_view server, std::string_view tool, const backend::Reply& reply,
+                     Millis duration, std::string_view id = {});
+
+} // namespace cli

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "io/loop.hpp"
+#include "util/result.hpp"
+#include "json/write.hpp"
+
+namespace cli {
+
+enum class Level { silent, error, warn, info, debug };
+
+/// Standard output and standard error. Piped output is exact; what goes to a terminal or to
+/// standard error is made harmless, and the latter loses its secrets.
+class Output {
+public:
+  Output();
+
+  /// Text that may come from a server.
+  void print(std::string_view text);
+  /// The same, in an ANSI style such as "1" where colour is on.
+  void print(std::string_view text, std::string_view style);
+  /// Valid JSON text, indented or on one line, and a line end.
+  void print_json(std::string_view text, bool one_line = false);
+  /// Writes what was printed. That also happens whenever the program is about to wait.
+  void flush();
+  /// Set once standard output cannot be written.
+  const std::optional<Error>& failure() const { return m_failure; }
+  bool has_colour() const { return m_colour; }
+
+  void report(const Error& error);
+  void log(Level level, std::string_view text);
+  /// Text for the person at the terminal, on standard error at every level.
+  void prompt(std::string_view text);
+  /// A line on the terminal that the next output replaces; empty removes it.
+  void status(std::string_view line);
+
+  Level level = Level::info;
+  bool errors_as_json = false;
+
+private:
+  void queue(std::string_view bytes);
+  void write(std::string_view bytes);
+
+  bool m_terminal;
+  bool m_colour;
+  bool m_has_status = false;
+  std::string m_queued;
+  std::optional<Error> m_failure;
+  io::WhenIdle m_flush;
+};
+
+/// {code, message, details, suggestion}, without secrets.
+json::Value error_value(const Error& error);
+
+} // namespace cli

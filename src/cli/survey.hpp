@@ -1,0 +1,32 @@
+#pragma once
+
+#include "cli/context.hpp"
+
+namespace cli {
+
+struct ToolSummary {
+  std::string name;
+  /// A JSON string literal, decoded only if it is needed.
+  std::string_view description;
+};
+
+/// What one configured server offers.
+struct Surveyed {
+  std::string server;
+  bool is_disabled = false;
+  /// The JSON array of its tools' summaries.
+  Result<backend::Reply> reply = backend::Reply{.json = "[]"};
+
+  std::vector<ToolSummary> tools() const;
+};
+
+/// Asks every configured server, MCP_CONCURRENCY at a time. One that fails hides no other.
+io::Task<Result<std::vector<Surveyed>>> survey(Context& context, backend::Source source);
+
+/// Reports each server that failed, and returns the exit code.
+int report_failures(Context& context, const std::vector<Surveyed>& servers);
+
+/// "name" or, with --with-descriptions, "name - description", on one line.
+std::string summary_line(const Context& context, const ToolSummary& tool);
+
+} // namespace cli
