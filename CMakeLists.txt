@@ -21,6 +21,8 @@ target_link_libraries(mcp_cli_core PUBLIC mcp_cli_libraries)
 add_executable(mcp-cli src/cli/main.cpp)
 target_link_libraries(mcp-cli PRIVATE mcp_cli_core)
 
+include(cmake/Install.cmake)
+
 # Unit tests are built on request: cmake --build --preset release --target unit-tests
 find_package(GTest QUIET)
 if(GTest_FOUND)

@@ -18,8 +18,7 @@ libraries_of_target() {
 
 # Build systems want each tool to be one program, and zig's are subcommands.
 wrap_zig() {
-  local zig tool flags
-  zig=$(command -v zig || echo "$cache/../zig/bin/zig")
+  local tool flags zig=$cache/../zig/bin/zig
   mkdir -p "$work/bin"
   for tool in cc c++ ar ranlib; do
     flags=

@@ -16,12 +16,15 @@ std::string lines(std::string_view title, std::string_view text, std::string_vie
 
 } // namespace
 
+std::string option_label(const Option& option) {
+  return util::cat(option.letter ? util::cat('-', option.letter, ", ") : "", "--", option.name,
+                   option.value.empty() ? "" : " ", option.value);
+}
+
 std::string describe_options(std::string_view title, OptionTable table) {
   std::vector<flags::Row> rows;
   for (const Option& option : table)
-    rows.push_back({util::cat(option.letter ? util::cat('-', option.letter, ", ") : "", "--",
-                              option.name, option.value.empty() ? "" : " ", option.value),
-                    std::string(option.help)});
+    rows.push_back({option_label(option), std::string(option.help)});
   return flags::section(title, rows);
 }
 

@@ -9,6 +9,9 @@ std::string overview(const std::vector<std::string>& servers);
 
 std::string help_page(const Command& command);
 
+/// Such as "-c, --config FILE".
+std::string option_label(const Option& option);
+
 /// A titled section that lists the options.
 std::string describe_options(std::string_view title, OptionTable table);
 

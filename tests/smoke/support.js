@@ -1,0 +1,72 @@
+// Runs a release executable, natively or under an emulator. Nothing here may assume a POSIX system.
+
+import { execFile, execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+
+export const root = path.resolve(import.meta.dirname, "../..");
+const executable = path.resolve(process.env.SMOKE_EXECUTABLE ?? "build/release/mcp-cli");
+export const onWindows = executable.endsWith(".exe");
+export const underWine = onWindows && process.platform !== "win32";
+
+/** A path of this machine, as the executable must be told it. */
+export const native = (file) => (underWine ? `Z:${file.replaceAll("/", "\\")}` : file);
+
+export function temporaryFolder(t) {
+  const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "smoke é ")));
+  t.after(() => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 20 }));
+  return folder;
+}
+
+/** Resolves once the output pipes have closed, which a daemon that kept them would prevent. */
+export function run(program, args, { input = "", ...options } = {}) {
+  return new Promise((resolve) => {
+    const settings = { timeout: 60_000, maxBuffer: 64 << 20, ...options };
+    const child = execFile(program, args, settings, (error, stdout, stderr) =>
+      resolve({ code: error ? error.code : 0, stdout, stderr }),
+    );
+    child.stdin.on("error", () => {}).end(input);
+  });
+}
+
+/** A new user with these servers in the working directory's config. */
+export function user(t, servers = {}) {
+  t.after(() => cli(["daemon", "stop"]));
+  const home = temporaryFolder(t);
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !/^(MCP_|XDG_|SSL_)|_proxy$/i.test(name)),
+  );
+  Object.assign(env, { HOME: home, XDG_RUNTIME_DIR: home, LC_ALL: "C.UTF-8" });
+  const profile = { USERPROFILE: native(home), LOCALAPPDATA: native(path.join(home, "local")) };
+  if (underWine) env.WINEPATH = native(process.env.SMOKE_WINDOWS_NODE);
+  else Object.assign(env, profile);
+  fs.writeFileSync(path.join(home, "mcp_servers.json"), JSON.stringify({ mcpServers: servers }));
+
+  const command = (args) => (underWine ? ["wine", [executable, ...args]] : [executable, args]);
+  const cli = (args, options = {}) =>
+    run(...command(args), { cwd: home, ...options, env: { ...env, ...options.env } });
+  const start = (args) => spawn(...command(args), { cwd: home, env });
+  return { home, cli, start };
+}
+
+/** Listens on loopback until the test ends, and returns the port. */
+export async function listen(t, server) {
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  t.after(() => {
+    server.closeAllConnections?.();
+    server.close();
+  });
+  return server.address().port;
+}
+
+/** A self-signed certificate for `host`. */
+export function certificate(t, host) {
+  const cwd = temporaryFolder(t);
+  const request = "req -x509 -newkey rsa:2048 -nodes -days 2 -keyout key.pem -out cert.pem";
+  const names = ["-subj", `/CN=${host}`, "-addext", `subjectAltName=DNS:${host}`];
+  execFileSync("openssl", [...request.split(" "), ...names], { cwd, stdio: "ignore" });
+  const read = (name) => fs.readFileSync(path.join(cwd, name));
+  return { key: read("key.pem"), cert: read("cert.pem"), file: native(path.join(cwd, "cert.pem")) };
+}
