@@ -1,5 +1,6 @@
 #include "openapi/operation.hpp"
 
+#include "http/url.hpp"
 #include "openapi/body.hpp"
 #include "openapi/media_type.hpp"
 #include "openapi/path_item.hpp"
@@ -26,9 +27,9 @@ std::string first_server(const Snapshot& snapshot, const Value& servers) {
     for (const auto& [name, variable] : server["variables"].members())
       if (const Value* value = variable.find("default"))
         url = util::replace_all(url, util::cat('{', name, '}'), plain_text(*value));
-    if (const std::string_view base = snapshot.get(keys::k_location); is_web_url(base))
+    if (const std::string_view base = snapshot.get(keys::k_location); http::looks_like_url(base))
       url = schema::resolve_uri(base, url.empty() ? "/" : url);
-    if (is_web_url(url) && !util::contains(url, "{"))
+    if (http::looks_like_url(url) && !util::contains(url, "{"))
       return url;
     if (fallback.empty())
       fallback = url;
@@ -45,7 +46,7 @@ std::string swagger_server(const Snapshot& snapshot, const Value& schemes) {
   const std::string& base_path = snapshot.root("basePath").string();
   const std::string path = base_path.starts_with('/') ? base_path : '/' + base_path;
   const std::string& host = snapshot.root("host").string();
-  if (host.empty() || is_web_url(host))
+  if (host.empty() || http::looks_like_url(host))
     return server_at(snapshot, host + path);
   const auto offers = [&](std::string_view name) {
     return std::any_of(schemes.items().begin(), schemes.items().end(),
@@ -282,11 +283,6 @@ std::string root_server(const Snapshot& snapshot) {
     return swagger_server(snapshot, snapshot.root("schemes"));
   const Value& servers = snapshot.root("servers");
   return servers.items().empty() ? server_at(snapshot, "") : first_server(snapshot, servers);
-}
-
-bool is_web_url(std::string_view text) {
-  const std::string start = util::lower(text.substr(0, 8));
-  return start.starts_with("http://") || start.starts_with("https://");
 }
 
 } // namespace openapi

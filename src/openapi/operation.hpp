@@ -90,7 +90,4 @@ Result<Operation> read_operation(const Snapshot& snapshot, std::string_view name
 /// Like Operation::server, for the document as a whole.
 std::string root_server(const Snapshot& snapshot);
 
-/// Whether the text starts with http:// or https://.
-bool is_web_url(std::string_view text);
-
 } // namespace openapi

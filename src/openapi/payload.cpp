@@ -1,12 +1,11 @@
 #include "openapi/payload.hpp"
 
+#include "io/system.hpp"
 #include "openapi/body.hpp"
 #include "openapi/media_type.hpp"
 #include "util/encoding.hpp"
 #include "util/text.hpp"
 #include "json/write.hpp"
-
-#include <random>
 
 namespace openapi {
 namespace {
@@ -79,11 +78,6 @@ std::string write_form(const Media& media, const Value& body) {
 /// RFC 7578.
 class Multipart {
 public:
-  Multipart() {
-    std::random_device random;
-    m_boundary = util::cat("mcp-cli-", random(), '-', random(), '-', random(), '-', random());
-  }
-
   void add(std::string_view name, std::string_view file, std::string_view type,
            std::string_view bytes) {
     util::append(m_out, "--", m_boundary,
@@ -110,7 +104,7 @@ private:
     return out + '"';
   }
 
-  std::string m_boundary;
+  std::string m_boundary = "mcp-cli-" + util::hex(io::random_bytes(16));
   std::string m_out;
 };
 

@@ -47,8 +47,8 @@ public:
     const std::string name = util::percent_encode(preset.name);
     if (preset.place == Place::header && util::equal_ignoring_case(preset.name, "cookie"))
       m_raw_cookies.push_back(preset.value);
-    else if (preset.place == Place::header && !header(preset.name))
-      m_headers.emplace_back(preset.name, preset.value);
+    else if (preset.place == Place::header && !m_headers.get(preset.name))
+      m_headers.add(preset.name, preset.value);
     else if (preset.place == Place::query && !has(m_query, name))
       m_query.emplace_back(name, util::percent_encode(preset.value));
     else if (preset.place == Place::cookie && !has(m_cookies, name))
@@ -70,20 +70,12 @@ public:
     if (!m_cookies.empty())
       m_raw_cookies.push_back(join_pairs(m_cookies, "; "));
     if (!m_raw_cookies.empty())
-      m_headers.emplace_back("Cookie", util::join(m_raw_cookies, "; "));
-    if (!header("Accept"))
-      m_headers.emplace_back("Accept", m_operation.accept);
-    if (!request.payload.content_type
-             .empty()) { // A header of the entry cannot know the body's type.
-      std::erase_if(m_headers,
-                    [](const auto& h) { return util::lower(h.first) == "content-type"; });
-      m_headers.emplace_back("Content-Type", request.payload.content_type);
-    }
-    for (const auto& [name, value] : m_headers)
-      if (name.empty() || util::percent_encode(name, "!#$%&'*+^`|") != name ||
-          value.find_first_of({"\r\n\0", 3}) != std::string::npos)
-        return fail(Code::invalid_argument, util::cat("The header ", json::quote(name),
-                                                      " has a character that no header may have"));
+      m_headers.add("Cookie", util::join(m_raw_cookies, "; "));
+    add_preset({Place::header, "Accept", m_operation.accept});
+    if (!request.payload.content_type.empty()) // A header of the entry cannot know the body's type.
+      m_headers.set("Content-Type", request.payload.content_type);
+    for (const http::Header& header : m_headers)
+      TRY(http::check_header(header));
     request.headers = std::move(m_headers);
     return request;
   }
@@ -116,7 +108,7 @@ private:
       return extend(m_cookies);
     case Place::header:
     case Place::accept:
-      m_headers.emplace_back(input.name, to_text(input.name, value, input.style, Escape::none));
+      m_headers.add(input.name, to_text(input.name, value, input.style, Escape::none));
       return;
     case Place::field:
       return m_body.fields.push_back({input.name, value});
@@ -139,11 +131,6 @@ private:
                 util::cat(m_operation.name, " has no parameter ", json::quote(key)),
                 keys.empty() ? "It takes none" : "It takes " + util::sample(keys),
                 near ? util::cat("Did you mean ", json::quote(*near), '?') : "");
-  }
-
-  bool header(std::string_view name) const {
-    return std::any_of(m_headers.begin(), m_headers.end(),
-                       [&](const auto& h) { return util::equal_ignoring_case(h.first, name); });
   }
 
   Result<std::string> expand(std::string_view text) const {
@@ -198,7 +185,7 @@ private:
   std::string m_whole_query;
   Pairs m_cookies;
   std::vector<std::string> m_raw_cookies;
-  Pairs m_headers;
+  http::Headers m_headers;
   BodyArguments m_body;
 };
 

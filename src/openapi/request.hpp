@@ -1,5 +1,6 @@
 #pragma once
 
+#include "http/headers.hpp"
 #include "openapi/credentials.hpp"
 #include "openapi/payload.hpp"
 
@@ -8,7 +9,7 @@ namespace openapi {
 struct Request {
   std::string method;
   std::string url;
-  Pairs headers;
+  http::Headers headers;
   /// There is a body, maybe an empty one, if this has a content type.
   Payload payload;
 };

@@ -90,7 +90,8 @@ Value SchemaConverter::convert(const Value& schema, References& references) {
 Value SchemaConverter::convert(const Value& schema, References& references, Hidden hidden) {
   if (schema.is_bool())
     return schema;
-  find_hidden(schema, hidden);
+  int steps = k_max_reference_chain;
+  find_hidden(schema, hidden, steps);
   // Before version 3.1, a reference's siblings constrain nothing.
   const bool is_bare = schema["$ref"].is_string() && m_snapshot.is_before_3_1();
 
@@ -161,17 +162,14 @@ void SchemaConverter::convert_reference(const Value& schema, Value& out, Referen
   out.set("$ref", "#/$defs/" + util::percent_encode(json::escape_pointer(name_of(reference))));
 }
 
-void SchemaConverter::find_hidden(const Value& schema, Hidden& hidden) const {
+/// Looks through allOf, as one part may require what another marks as read-only.
+void SchemaConverter::find_hidden(const Value& schema, Hidden& hidden, int& steps) const {
   for (const json::Member& property : schema["properties"].members())
     if (keyword(m_snapshot, property.value, "readOnly").is_true())
       hidden.insert(property.key);
-  if (!schema.find("allOf"))
-    return;
-  // One part may require what another marks as read-only.
-  if (const auto shape = Shape::of(m_snapshot, schema))
-    for (const Property& property : shape->properties())
-      if (is_read_only(m_snapshot, property))
-        hidden.insert(property.name);
+  for (const Value& part : schema["allOf"].items())
+    if (const auto target = m_snapshot.follow(part); target && --steps >= 0)
+      find_hidden(**target, hidden, steps);
 }
 
 /// "Pet" for a schema in the usual place. Any other keeps its reference, with a # to tell it apart.

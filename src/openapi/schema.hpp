@@ -41,7 +41,7 @@ private:
   json::Value convert_keyword(const json::Member& keyword, References& references,
                               const Hidden& hidden);
   void convert_reference(const json::Value& schema, json::Value& out, References& references);
-  void find_hidden(const json::Value& schema, Hidden& hidden) const;
+  void find_hidden(const json::Value& schema, Hidden& hidden, int& steps) const;
   const Definition& definition(const std::string& reference);
   std::string name_of(const std::string& reference) const;
 

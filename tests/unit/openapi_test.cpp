@@ -179,7 +179,7 @@ TEST(OpenApiRequests, NoValueAddsASegmentParameterOrHeader) {
     EXPECT_EQ(segment.find_first_of({"/?#&=;+ \\\r\n\0", 12}), std::string::npos);
     EXPECT_EQ(util::percent_decode(segment), text);
     EXPECT_EQ(request.url, cat("/a/", segment, "/z?q=", segment));
-    EXPECT_EQ(request.headers.front().second, "c=" + segment);
+    EXPECT_EQ(request.headers.get("Cookie"), "c=" + segment);
   }
   for (const char* arguments :
        {"p: ..", "p: .", "p: ''", R"({p: a, h: "x\r\nEvil: 1"})", "{p: a, z: 1}"})
