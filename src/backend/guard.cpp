@@ -21,7 +21,9 @@ public:
     auto reply = co_await m_inner->perform(request, caller);
     if (!reply && reply.error().code == Code::tool_not_found && names_tool(request.op))
       co_return fail(co_await unknown_tool(request, caller));
-    if (reply)
+    // The limit on a service's response was applied to its own bytes, not to the result around
+    // them.
+    if (reply && reply->http_status == 0)
       CO_TRY(screen(request.op, reply->json));
     co_return std::move(reply);
   }

@@ -2,6 +2,7 @@
 
 #include "backend/guard.hpp"
 #include "backend/mcp_backend.hpp"
+#include "backend/openapi_backend.hpp"
 #include "cli/input.hpp"
 #include "daemon/proxy.hpp"
 #include "io/console.hpp"
@@ -117,6 +118,8 @@ io::Task<Result<config::Server>> Context::resolve(std::string name) {
 }
 
 backend::BackendPtr Context::connect(const config::Server& server) const {
+  if (server.service)
+    return backend::open_service(server, options.has("refresh"));
   if (options.has("stateful"))
     return daemons::attached(server);
   const config::Identity identity = config::identify(server);

@@ -29,7 +29,7 @@ bool may_hold_json(std::string_view literal) {
 void append_data(std::string& out, const json::Fields& result) {
   std::vector<std::string_view> blocks = json::elements(result["content"]);
   const std::string_view structured = result["structuredContent"];
-  if (!structured.empty() && structured != "null") {
+  if (!structured.empty() && (structured != "null" || blocks.empty())) {
     std::erase_if(blocks, [&](std::string_view block) {
       const std::string_view text = json::Fields(block)["text"];
       return may_hold_json(text) && (json::unquote(text) == structured ||

@@ -10,9 +10,11 @@ namespace {
 
 const std::vector<std::string>& our_keys() {
   static const std::vector<std::string> keys = [] {
-    std::vector<std::string> all = {
-        "command",   "args",    "env",    "envFile", "inheritEnv", "cwd",   "url",      "httpUrl",
-        "serverUrl", "headers", "caFile", "type",    "timeout",    "roots", "disabled", "enabled"};
+    std::vector<std::string> all = {"command",    "args",    "env",         "envFile",
+                                    "inheritEnv", "cwd",     "url",         "httpUrl",
+                                    "serverUrl",  "headers", "caFile",      "type",
+                                    "timeout",    "roots",   "disabled",    "enabled",
+                                    "openapi",    "baseUrl", "credentials", "credentialOrigins"};
     all.insert(all.end(), policy_keys().begin(), policy_keys().end());
     return all;
   }();

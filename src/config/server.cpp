@@ -5,7 +5,6 @@
 #include "config/variables.hpp"
 #include "io/file.hpp"
 #include "io/system.hpp"
-#include "util/encoding.hpp"
 #include "util/redact.hpp"
 #include "util/text.hpp"
 #include "util/unicode.hpp"
@@ -60,11 +59,24 @@ Result<TransportKind> transport_named(const Value& value) {
   return invalid(R"(must be "stdio", "http" or "sse")");
 }
 
+bool is_service_key(std::string_view key) {
+  return util::is_one_of(key, {"openapi", "baseUrl", "credentials", "credentialOrigins"});
+}
+
+Result<std::string> required_url(const Value& value) {
+  if (!http::looks_like_url(value.string()))
+    return invalid("must start with http:// or https://");
+  util::add_url_secrets(value.string());
+  return value.string();
+}
+
 class Resolver {
 public:
   Resolver(Entry entry, bool strict_env) : m_strict_env(strict_env) {
     m_server.entry = std::move(entry);
     m_server.directory = m_here = io::current_directory();
+    if (!m_server.entry.value["openapi"].is_null())
+      m_server.service.emplace();
   }
 
   Result<Server> run() {
@@ -118,7 +130,14 @@ private:
     LET(const bool is_ours, is_our_key(key));
     if (!is_ours || (value.is_null() && !is_policy_key(key)))
       return ok();
-    TRY(expand_all(value, [this](const Reference& reference) { return look_up(reference); }));
+    if (is_service_key(key) && !m_server.service)
+      return ok();
+    auto expanded =
+        expand_all(value, [this](const Reference& reference) { return look_up(reference); });
+    if (!expanded && m_server.service && util::is_one_of(key, {"headers", "credentials"}))
+      m_server.service->secrets = fail(locate(key, expanded.error()));
+    else
+      TRY(expanded);
     if (is_policy_key(key))
       return m_server.policy.add(key, value);
     TRY(apply(key, value));
@@ -128,6 +147,8 @@ private:
   }
 
   Result<void> apply(const std::string& key, const Value& value) {
+    if (m_server.service && is_service_key(key))
+      return take_service(*m_server.service, key, value);
     if (key == "args")
       return take_arguments(value);
     if (key == "env")
@@ -165,12 +186,37 @@ private:
     } else if (key == "envFile") {
       return take_variable_file(absolute(text));
     } else {
-      if (!http::looks_like_url(text))
-        return invalid("must start with http:// or https://");
-      util::add_url_secrets(text);
-      m_server.url = text;
+      LET(m_server.url, required_url(text));
       if (key == "httpUrl" && !m_type)
         m_type = TransportKind::http;
+    }
+    return ok();
+  }
+
+  Result<void> take_service(Service& service, const std::string& key, const Value& value) const {
+    if (key == "baseUrl") {
+      LET(service.base_url, required_url(value));
+    } else if (key == "credentials") {
+      if (!value.is_object())
+        return invalid("must be an object");
+      for (const auto& [name, credential] : value.members()) {
+        LET(std::string text, scalar_text(credential, "a value for " + name));
+        util::add_secret(text);
+        service.credentials.set(name, std::move(text));
+      }
+    } else if (key == "credentialOrigins") {
+      if (!value.is_array())
+        return invalid("must be an array");
+      auto& origins = service.credential_origins.emplace();
+      for (const Value& origin : value.items()) {
+        LET(origins.emplace_back(), required_url(origin));
+      }
+    } else if (http::looks_like_url(value.string())) {
+      LET(service.document, required_url(value));
+    } else {
+      LET(const std::string path, required_text(value));
+      const std::string folder = io::parent_path(absolute(m_server.entry.file->path));
+      service.document = io::join_path(folder, expand_home(path));
     }
     return ok();
   }
@@ -265,9 +311,7 @@ private:
       LET(const std::string text, required_text(item.is_object() ? item["uri"] : item));
       Value root = item.is_object() ? item : Value();
       if (!util::contains(text, "://")) {
-        const std::string path = io::real_path(absolute(text));
-        root.set("uri", util::cat(path.starts_with('/') ? "file://" : "file:///",
-                                  util::percent_encode(util::replace_all(path, "\\", "/"), "/:")));
+        root.set("uri", io::file_url(io::real_path(absolute(text))));
       } else {
         root.set("uri", text);
       }
@@ -278,6 +322,12 @@ private:
 
   Result<void> finish() {
     const bool has_url = !m_server.url.empty();
+    if (m_server.service && (has_url || !m_program.empty()))
+      return fail(locate("openapi",
+                         {Code::config_invalid_server, R"(cannot stand beside "command" or "url")",
+                          "", R"(The address of a service goes in "baseUrl")"}));
+    if (m_server.service)
+      return ok();
     if (has_url && !m_program.empty() && !m_type)
       return fail(locate("url", invalid(R"(cannot stand beside "command")").value()));
     m_server.transport = m_type.value_or(has_url ? TransportKind::detect : TransportKind::stdio);

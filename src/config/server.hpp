@@ -6,6 +6,19 @@
 
 namespace config {
 
+/// What an entry with an "openapi" key adds to its headers and policy.
+struct Service {
+  /// A URL or an absolute path.
+  std::string document;
+  std::string base_url;
+  /// An object of strings, by security scheme.
+  json::Value credentials;
+  /// Absent if the entry records none.
+  std::optional<std::vector<std::string>> credential_origins;
+  /// Fails if a header or a credential names an unset variable, which only a call needs.
+  Result<void> secrets;
+};
+
 /// An entry that has been checked and expanded.
 struct Server {
   Entry entry;
@@ -24,6 +37,8 @@ struct Server {
   std::string url;
   http::Headers headers;
   std::string ca_file;
+  /// Present for an OpenAPI service, which is not an MCP server.
+  std::optional<Service> service;
 
   std::optional<Millis> timeout;
   /// As `roots/list` returns them; null if the entry has none.
@@ -32,7 +47,7 @@ struct Server {
   std::vector<std::string> warnings;
 
   const std::string& name() const { return entry.name; }
-  bool is_stdio() const { return transport == mcp::TransportKind::stdio; }
+  bool is_stdio() const { return !service && transport == mcp::TransportKind::stdio; }
 };
 
 /// Registers the entry's secrets for redaction. An error names the file, line and field. Without

@@ -176,4 +176,9 @@ std::string real_path(const std::string& path) {
   return static_cast<const char*>(request.ptr);
 }
 
+std::string file_url(std::string_view path) {
+  return util::cat(path.starts_with('/') ? "file://" : "file:///",
+                   util::percent_encode(util::replace_all(path, "\\", "/"), "/:"));
+}
+
 } // namespace io

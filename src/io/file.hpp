@@ -53,6 +53,8 @@ std::string parent_path(std::string_view path);
 std::string base_name(std::string_view path);
 /// Absolute and without symbolic links; unchanged if the path does not exist.
 std::string real_path(const std::string& path);
+/// The file: URL of an absolute path.
+std::string file_url(std::string_view path);
 
 /// A file's content in memory, read only as far as it is touched.
 class MappedFile {

@@ -59,9 +59,9 @@ Outcome show_servers(Context& context) {
 std::string location_line(const config::Server& server) {
   const json::Value& entry = server.entry.value;
   std::string line;
-  for (const char* key : {"url", "httpUrl", "serverUrl"})
+  for (const char* key : {"url", "httpUrl", "serverUrl", "openapi"})
     if (entry.find(key))
-      line = "URL: " + entry[key].string();
+      line = (server.service ? "Document: " : "URL: ") + entry[key].string();
   if (entry.find("command") && server.is_stdio()) {
     line = "Command: " + entry["command"].string();
     for (const json::Value& word : entry["args"].items())

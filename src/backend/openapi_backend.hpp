@@ -1,0 +1,27 @@
+#pragma once
+
+#include "backend/backend.hpp"
+#include "config/server.hpp"
+
+namespace backend {
+
+/// The OpenAPI service of an entry that has one. It answers from the entry's snapshot, which it
+/// makes when there is none. Only `refresh` replaces it: a request's source never does, since a
+/// search that finds nothing must not change what the user has accepted.
+BackendPtr open_service(config::Server server, bool refresh);
+
+/// A service that is about to be added.
+struct Inspection {
+  /// To be stored at snapshot_path().
+  std::string snapshot;
+  size_t operations = 0;
+  /// Empty if the entry and the document give none.
+  std::string base_url;
+  std::string origin;
+  std::vector<std::string> warnings;
+};
+
+/// Reads the entry's document, checks the entry against it, and stores nothing.
+io::Task<Result<Inspection>> inspect_service(const config::Server& server, Millis timeout);
+
+} // namespace backend
