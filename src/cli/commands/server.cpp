@@ -1,0 +1,215 @@
+#include "cli/flags/help.hpp"
+#include "cli/registry.hpp"
+#include "config/mask.hpp"
+#include "http/headers.hpp"
+#include "http/url.hpp"
+#include "io/file.hpp"
+#include "io/system.hpp"
+#include "util/text.hpp"
+#include "util/unicode.hpp"
+
+#include <algorithm>
+
+namespace cli {
+
+const Command& server_command();
+
+namespace {
+
+constexpr Option k_options[] = {
+    {"env", "NAME=VALUE", "add: set a variable for the command; may be repeated", 'e'},
+    {"cwd", "DIR", "add: run the command in this folder"},
+    {"url", "URL", "add: reach the server over HTTP, with any --header 'Name: value'"},
+    {"transport", "http|sse", "add: use only this transport for the URL"},
+    {"from", "claude-desktop|claude-code|cursor|vscode|gemini|windsurf|codex",
+     "import: look at this host alone"},
+    {"all", "", "import: copy every server that is found"},
+    {"force", "", "add, import: replace an entry of the same name"},
+};
+
+Error misuse(std::string message) {
+  return {Code::invalid_argument, std::move(message), "", "mcp-cli server --help"};
+}
+
+/// The user's config is read in every directory, so a relative path to a file would come to mean
+/// another file. Folders stay as typed: "." is often meant to follow the user.
+std::string anchored(const std::string& word, bool is_program) {
+  const bool is_path = word.find_first_of(is_program ? "/\\" : "/\\.") != std::string::npos;
+  const auto info = is_path ? io::file_info(word) : std::nullopt;
+  if (!info || info->is_directory)
+    return word;
+  return io::join_path(io::current_directory(), word.starts_with("./") ? word.substr(2) : word);
+}
+
+Result<json::Value> command_entry(const Context& context, const Options& options,
+                                  std::vector<std::string> command) {
+  if (context.options.has("header") || options.has("transport"))
+    return fail(misuse("--header and --transport go with --url, not with a command"));
+  if (context.config_path().empty() && !options.has("cwd"))
+    for (std::string& word : command)
+      word = anchored(word, &word == command.data());
+  json::Value entry = json::Object{{"command", command.front()}};
+  command.erase(command.begin());
+  if (!command.empty())
+    entry.set("args", command);
+  for (const std::string& variable : options.all("env")) {
+    const size_t equals = variable.find('=');
+    if (equals == 0 || equals == std::string::npos)
+      return fail(misuse("--env takes NAME=VALUE"));
+    entry.edit("env").set(variable.substr(0, equals), variable.substr(equals + 1));
+  }
+  if (const auto folder = options.get("cwd"))
+    entry.set("cwd", folder->find_first_of("~$") == 0 ? *folder : io::real_path(*folder));
+  return entry;
+}
+
+Result<json::Value> url_entry(const Context& context, const Options& options,
+                              const std::string& url) {
+  if (options.has("env") || options.has("cwd"))
+    return fail(misuse("--env and --cwd go with a command, not with --url"));
+  if (!http::looks_like_url(url) && !url.starts_with("${"))
+    return fail(Code::invalid_url, "--url must start with http:// or https://");
+  json::Value entry;
+  if (const auto transport = options.get("transport"))
+    entry.set("type", *transport);
+  entry.set("url", url);
+  for (const std::string& line : context.options.all("header")) {
+    LET(const http::Header header, http::parse_header(line));
+    entry.edit("headers").set(header.name, header.value);
+  }
+  return entry;
+}
+
+Result<json::Value> new_entry(const Context& context, const Options& options,
+                              std::vector<std::string> command) {
+  const auto url = options.get("url");
+  if (url.has_value() == !command.empty())
+    return fail(url ? Code::too_many_arguments : Code::missing_argument,
+                "A server needs either a command or --url", "",
+                "mcp-cli server add NAME -- COMMAND..., or mcp-cli server add NAME --url URL");
+  if (!url && http::looks_like_url(command.front()))
+    return fail(misuse("A URL is not a command: put --url before it"));
+  if (!std::all_of(command.begin(), command.end(), util::is_utf8))
+    return fail(misuse("The command must be UTF-8 text"));
+  LET(json::Value entry, url ? url_entry(context, options, *url)
+                             : command_entry(context, options, std::move(command)));
+  if (const auto seconds = context.options.get("timeout"))
+    entry.set("timeout", json::Value::number(*seconds));
+  return entry;
+}
+
+Outcome add(Context& context, Arguments arguments) {
+  const std::vector<std::string>& words = arguments.words;
+  if (words.size() < 2 || arguments.before_dashes.value_or(2) < 2)
+    co_return fail(Code::missing_argument, "Missing argument: NAME", "",
+                   "mcp-cli server add NAME -- COMMAND...");
+  // Without the dashes, the command's own options would have been taken for ours.
+  if (words.size() > 2 && arguments.before_dashes != 2)
+    co_return fail(misuse("Put -- between the server's name and its command"));
+  const std::string& name = words[1];
+  CO_LET(const json::Value entry,
+         new_entry(context, arguments.options, {words.begin() + 2, words.end()}));
+  CO_LET(config::Edit edit, co_await begin_edit(context));
+  CO_TRY(check_new_name(edit, name, arguments.options.has("force")));
+  edit.set(name, entry);
+  CO_TRY(edit.save());
+  CO_TRY(print_change(context, "added", {name}, edit.path()));
+  co_return 0;
+}
+
+Outcome remove(Context& context, std::string name) {
+  CO_LET(config::Edit edit, co_await begin_edit(context));
+  if (!edit.find(name)) {
+    CO_LET(const config::Config* config, context.config());
+    const auto other = config->find(name);
+    co_return fail(
+        Code::server_not_found, util::cat("Server \"", name, "\" is not in ", edit.path()),
+        "Configured servers: " + util::sample(config->names()),
+        other && other->file ? util::cat("mcp-cli -c ", util::shell_quote(other->file->path),
+                                         " server remove ", util::shell_quote(name))
+                             : "mcp-cli server list");
+  }
+  edit.remove(name);
+  CO_TRY(edit.save());
+  CO_TRY(print_change(context, "removed", {name}, edit.path()));
+  co_return 0;
+}
+
+std::string describe(const config::Entry& entry, const json::Value& shown) {
+  std::string text = config::location(shown);
+  for (const auto& [name, value] : shown["env"].members())
+    util::append(text, " [", name, '=', value.string(), ']');
+  for (const auto& [name, value] : shown["headers"].members())
+    util::append(text, " [", name, ": ", value.string(), ']');
+  return entry.is_disabled() ? text + " (disabled)" : text;
+}
+
+Outcome list(Context& context) {
+  CO_LET(const config::Config* config, context.config());
+  json::Value all = json::Array();
+  std::map<std::string, std::vector<flags::Row>> by_file;
+  for (const std::string& name : config->names()) {
+    CO_LET(const config::Entry entry, config->find(name));
+    const json::Value shown = config::masked(entry.value);
+    by_file[entry.file->path].push_back({name, describe(entry, shown)});
+    all.push(json::Object{{"name", name},
+                          {"file", entry.file->path},
+                          {"disabled", entry.is_disabled()},
+                          {"entry", shown}});
+  }
+  std::string text;
+  for (const auto& [path, rows] : by_file)
+    text += flags::section(path, rows);
+  CO_TRY(print_either(context, all,
+                      text.empty() ? "No servers are configured; see mcp-cli server --help\n"
+                                   : text.substr(1)));
+  co_return 0;
+}
+
+Outcome run(Context& context, Arguments arguments) {
+  const std::vector<std::string>& words = arguments.words;
+  const std::string action = words.empty() ? "list" : words.front();
+  CO_TRY(context.presenter());
+  if (action == "add")
+    co_return co_await add(context, std::move(arguments));
+  if (action == "import") {
+    std::vector<std::string> names(words.begin() + 1, words.end());
+    co_return co_await import_servers(context, std::move(names), arguments.options);
+  }
+  if (action == "remove") {
+    CO_TRY(expect_words(server_command(), words, 2, 2));
+    co_return co_await remove(context, words[1]);
+  }
+  if (action != "list")
+    co_return fail(Code::unknown_subcommand, util::cat("Unknown action \"", action, '"'),
+                   "The actions are add, remove, list and import", "mcp-cli server --help");
+  CO_TRY(expect_words(server_command(), words, 0, 1));
+  co_return co_await list(context);
+}
+
+} // namespace
+
+const Command& server_command() {
+  static constexpr Command k_command{
+      .name = "server",
+      .rank = 60,
+      .summary = "Add, remove, list or import servers",
+      .usage = "add NAME [--env NAME=VALUE] -- COMMAND...\n"
+               "add NAME --url URL [--header 'Name: value']\n"
+               "remove SERVER\n"
+               "list\n"
+               "import [NAME... | --all] [--from HOST]",
+      .description =
+          "Edits the file named with -c, or else ~/.config/mcp/mcp_servers.json, and keeps its\n"
+          "comments. Write '${VARIABLE}' in single quotes to keep a secret out of the file.\n"
+          "Without names, import shows what other hosts have configured.",
+      .options = k_options,
+      .examples = "mcp-cli server add files -- npx -y @modelcontextprotocol/server-filesystem .\n"
+                  "mcp-cli server add docs --url https://example.com/mcp -H 'Authorization: Bearer "
+                  "${TOKEN}'\n"
+                  "mcp-cli server import --all --from cursor",
+      .run = run};
+  return k_command;
+}
+
+} // namespace cli

@@ -1,0 +1,26 @@
+#pragma once
+
+// What the actions of `mcp-cli server` share.
+
+#include "cli/context.hpp"
+#include "config/edit.hpp"
+
+namespace cli {
+
+/// Locks the file named by -c or MCP_CONFIG_PATH, else the user's own. Never a project's file.
+io::Task<Result<config::Edit>> begin_edit(Context& context);
+
+/// Fails if a server of this name could not be addressed, or exists and `force` is not set.
+Result<void> check_new_name(const config::Edit& edit, const std::string& name, bool force);
+
+/// Prints `value` if JSON or a part of it was asked for, and otherwise `text`.
+Result<void> print_either(Context& context, const json::Value& value, std::string_view text);
+
+/// Reports that `action`, such as "added", was done to these servers of a file.
+Result<void> print_change(Context& context, std::string_view action,
+                          const std::vector<std::string>& names, const std::string& path);
+
+/// `mcp-cli server import`.
+Outcome import_servers(Context& context, std::vector<std::string> names, Options options);
+
+} // namespace cli

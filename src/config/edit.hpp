@@ -1,0 +1,35 @@
+#pragma once
+
+#include "config/file.hpp"
+#include "io/lock.hpp"
+
+namespace config {
+
+/// A change to the servers of one config file, which stays locked against other editors for as
+/// long as this lives. Whatever is not changed keeps its bytes.
+class Edit {
+public:
+  /// A missing file counts as empty. One that does not parse, or is flat, is refused.
+  static io::Task<Result<Edit>> begin(std::string path);
+
+  const std::string& path() const { return m_path; }
+  /// The server's entry; nothing if the file has none.
+  std::optional<json::Value> find(std::string_view name) const;
+  void set(std::string_view name, const json::Value& entry);
+  void remove(std::string_view name);
+
+  /// Replaces the file in one step, readable by its owner alone.
+  Result<void> save() const;
+
+private:
+  Edit(io::FileLock lock, const File& file);
+  /// The text of the map of servers.
+  std::string_view servers() const;
+
+  io::FileLock m_lock;
+  std::string m_path;
+  std::string m_text;
+  std::vector<std::string> m_servers_at;
+};
+
+} // namespace config

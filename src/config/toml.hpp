@@ -1,0 +1,12 @@
+#pragma once
+
+#include "util/result.hpp"
+#include "json/value.hpp"
+
+namespace config {
+
+/// The strings, integers, booleans, arrays and tables of a TOML file; other values become null.
+/// Fails with config_invalid_json and a message that gives the line but never quotes the input.
+Result<json::Value> parse_toml(std::string_view text);
+
+} // namespace config
