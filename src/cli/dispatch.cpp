@@ -62,11 +62,8 @@ private:
   }
 
   Result<void> take_global_options(Words& words) {
-    while (!words.empty() && is_option(words.front())) {
-      LET(const bool taken, take_option(words, global_options(), m_context.options));
-      if (!taken)
-        return fail(unknown_option(words.front(), {global_options()}, "mcp-cli --help"));
-    }
+    while (!words.empty() && is_option(words.front()))
+      TRY(take_own_option(words, m_context.options));
     return ok();
   }
 
@@ -96,6 +93,11 @@ private:
     Arguments arguments;
     if (m_command) {
       const std::string help = util::cat("mcp-cli ", m_command->name, " --help");
+      for (const Option& option : tool_options())
+        if (options.has(option.name))
+          co_return fail(Code::unknown_option,
+                         util::cat("--", option.name, " cannot stand before ", m_command->name),
+                         "It belongs to the form mcp-cli SERVER TOOL", help);
       CO_LET(arguments, parse(words.subspan(1), m_command->options, help));
     }
     if (options.has("version") || (m_command && options.has("help"))) {
@@ -138,6 +140,8 @@ private:
   /// The forms that start with a server: browsing it, or one of its tools as a command.
   Outcome address_server(Words words) {
     std::vector<std::string> rest(words.begin(), words.end());
+    CO_TRY(take_connection_options(rest, m_context.options));
+    const size_t count = rest.size();
     CO_LET(const config::Config* config, m_context.config());
     CO_LET(const std::string server, m_context.take_server(rest, true));
     const auto entry = config->find(server);
@@ -147,7 +151,7 @@ private:
       co_return fail(unknown_word(words, entry.error()));
 
     Words after_server = rest;
-    const bool was_split = !config->flat() && rest.size() == words.size();
+    const bool was_split = !config->flat() && rest.size() == count;
     if (was_split && rest.size() == 2 && util::is_one_of(rest[1], {"-d", "--with-descriptions"}))
       after_server = after_server.first(1);
     CO_TRY(take_global_options(after_server));
