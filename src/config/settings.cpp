@@ -61,7 +61,7 @@ Result<Settings> Settings::from_environment() {
 bool is_setting(std::string_view name) {
   return util::is_one_of(name, {"MCP_CONFIG_PATH", "MCP_DEBUG", "MCP_STRICT_ENV", "MCP_NO_DAEMON",
                                 "MCP_TIMEOUT", "MCP_DAEMON_TIMEOUT", "MCP_CONCURRENCY",
-                                "MCP_MAX_RETRIES", "MCP_RETRY_DELAY"});
+                                "MCP_MAX_RETRIES", "MCP_RETRY_DELAY", "MCP_CLI_LINE"});
 }
 
 std::optional<Millis> parse_seconds(std::string_view text) {
