@@ -1,0 +1,36 @@
+#pragma once
+
+#include "check/report.hpp"
+#include "mcp/transport.hpp"
+
+namespace check {
+
+/// Which failures are worth another attempt. By default none is.
+struct Retries {
+  int max_attempts = 1;
+  Millis backoff{1000};
+  /// Of "rate-limit", "server-error", "connection-failure" and "response-timeout".
+  std::vector<std::string> on;
+};
+
+struct Options {
+  /// Its `network`, guard included, is used for every request, whatever URL the server names.
+  mcp::Endpoint endpoint{.kind = mcp::TransportKind::detect,
+                         .network = {.connect_timeout = Millis(10'000), .max_redirects = 3}};
+  /// How long each answer may take, and a stdio server's start.
+  Millis response_timeout{10'000};
+  /// How long the whole check may take, retries included.
+  std::optional<Millis> budget;
+  bool allow_http = false;
+  Retries retries;
+  /// The ids of the hosts whose rejections fail the check.
+  std::vector<std::string> hosts;
+  /// The tools of an earlier release, to compare with; null for none.
+  json::Value baseline;
+};
+
+/// Checks one server, without ever invoking a tool. Whatever goes wrong becomes a finding. Checks
+/// share no state, so any number may run at once, and destroying the task cancels it.
+io::Task<Report> run(Options options);
+
+} // namespace check
