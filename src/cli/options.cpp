@@ -58,6 +58,15 @@ std::vector<std::string> Options::all(std::string_view name) const {
   return values;
 }
 
+Result<int> Options::integer(std::string_view name, int otherwise, int least, int most) const {
+  const auto text = get(name);
+  const auto number = text ? util::parse_integer(*text) : otherwise;
+  if (number && *number >= least && *number <= most)
+    return static_cast<int>(*number);
+  return fail(Code::invalid_argument, util::cat("--", name, " must be from ", least, " to ", most),
+              "", util::cat("Use --", name, ' ', otherwise));
+}
+
 bool is_option(std::string_view word) {
   return word.size() > 1 && word.starts_with('-');
 }

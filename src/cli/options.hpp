@@ -28,6 +28,8 @@ public:
   /// The last value given.
   std::optional<std::string> get(std::string_view name) const;
   std::vector<std::string> all(std::string_view name) const;
+  /// The last value given, or `otherwise`. Fails unless it is a whole number within the bounds.
+  Result<int> integer(std::string_view name, int otherwise, int least, int most) const;
 
 private:
   std::vector<std::pair<std::string_view, std::string>> m_given;

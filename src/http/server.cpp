@@ -2,6 +2,8 @@
 
 #include "util/defer.hpp"
 #include "util/text.hpp"
+#include "version.hpp"
+#include "json/write.hpp"
 
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/string_body.hpp>
@@ -96,6 +98,11 @@ io::Task<bool> discard_input(io::Stream& stream) {
 }
 
 } // namespace
+
+Reply health(std::string_view service) {
+  const json::Object body{{"status", "ok"}, {"service", service}, {"version", k_version}};
+  return {.type = "application/json", .body = json::write(body)};
+}
 
 struct Server::Connection {
   enum class State { reading, handling, writing };

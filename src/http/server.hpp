@@ -30,6 +30,9 @@ struct Reply {
   Headers headers;
 };
 
+/// The answer to GET /health.
+Reply health(std::string_view service);
+
 struct ServerLimits {
   size_t head_size = 16 * 1024;
   size_t body_size = 64 * 1024;

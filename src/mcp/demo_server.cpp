@@ -2,7 +2,6 @@
 
 #include "mcp/protocol.hpp"
 #include "util/text.hpp"
-#include "json/parse.hpp"
 #include "json/raw.hpp"
 #include "json/write.hpp"
 
@@ -77,7 +76,23 @@ Result<Value> read_resource(const Value& params, bool modern) {
   return Object{{"contents", Array{content}}};
 }
 
-Result<Value> handle(const std::string& method, const Value& params, bool modern) {
+Value list_tools(DemoFlaw flaw) {
+  Value list = json::load(k_tools);
+  Value& second = list.edit("tools").edit_items().back();
+  if (flaw == DemoFlaw::undescribed_tool) {
+    second.set("name", "undescribed_tool");
+    second.set("description", "");
+  } else if (flaw == DemoFlaw::invalid_tool_name) {
+    second.set("name", "not a valid name!");
+  }
+  return list;
+}
+
+Result<Value> handle(const std::string& method, const Value& params, bool modern, DemoFlaw flaw) {
+  if (flaw == DemoFlaw::refuses_everything)
+    return refuse(rpc::invalid_request, "This endpoint refuses every request");
+  if (modern && !params["_meta"][k_capabilities_key].is_object())
+    return refuse(rpc::invalid_params, util::cat("_meta lacks ", k_capabilities_key));
   if (method == "initialize" && !modern) {
     const std::string& wanted = params["protocolVersion"].string();
     Value result = introduction();
@@ -100,7 +115,7 @@ Result<Value> handle(const std::string& method, const Value& params, bool modern
   if (method == "resources/read")
     return read_resource(params, modern);
   if (method == "tools/list")
-    return json::load(k_tools);
+    return list_tools(flaw);
   if (method == "resources/list")
     return json::load(k_resources);
   if (method == "resources/templates/list")
@@ -112,35 +127,36 @@ Result<Value> handle(const std::string& method, const Value& params, bool modern
 
 } // namespace
 
-std::optional<std::string> answer_as_demo(std::string_view text) {
-  const auto parsed = json::parse(text, json::Syntax::received);
+DemoAnswer answer_as_demo(const Result<Value>& parsed, DemoFlaw flaw) {
+  const std::string id = parsed ? json::write((*parsed)["id"]) : "null";
+  const auto refusal = [&](int code, std::string_view message, Value data = {}) {
+    return DemoAnswer{.text = rpc::error(id, code, message, std::move(data)), .error = code};
+  };
   if (!parsed)
-    return rpc::error("null", rpc::parse_error, "Parse error");
+    return refusal(rpc::parse_error, "Parse error");
   const Value& message = *parsed;
-  const std::string id = json::write(message["id"]);
   const std::string& method = message["method"].string();
   if (message.find("result") || message.find("error") || (!method.empty() && !message.find("id")))
-    return std::nullopt;
+    return {};
   if (method.empty() || message["jsonrpc"].string() != "2.0")
-    return rpc::error(id, rpc::invalid_request, "Invalid request");
+    return refusal(rpc::invalid_request, "Invalid request");
 
   const Value& version = message["params"]["_meta"][k_version_key];
   const bool modern = !version.is_null();
   if (modern && version.string() != k_modern_version)
-    return rpc::error(
-        id, rpc::unsupported_version, "Unsupported protocol version",
-        Object{{"supported", Array{Value(k_modern_version)}}, {"requested", version}});
+    return refusal(rpc::unsupported_version, "Unsupported protocol version",
+                   Object{{"supported", Array{Value(k_modern_version)}}, {"requested", version}});
 
-  auto result = handle(method, message["params"], modern);
+  auto result = handle(method, message["params"], modern, flaw);
   if (!result)
-    return rpc::error(id, result.error().remote_code, result.error().message);
+    return refusal(result.error().remote_code, result.error().message);
   if (modern)
     result->set("resultType", "complete");
   if (modern && method != "tools/call" && method != "prompts/get") {
     result->set("ttlMs", 3'600'000);
     result->set("cacheScope", "public");
   }
-  return rpc::result(id, json::write(*result));
+  return {.text = rpc::result(id, json::write(*result))};
 }
 
 } // namespace mcp

@@ -19,7 +19,7 @@ namespace {
 constexpr Option k_options[] = {
     {"jobs", "N", "Run up to N calls at once (default 1)", 'j'},
 };
-constexpr int64_t k_most_jobs = 1024;
+constexpr int k_most_jobs = 1024;
 /// How many finished lines, per job, may wait behind a slow one.
 constexpr size_t k_window_per_job = 4;
 
@@ -132,10 +132,7 @@ private:
 
 Outcome run(Context& context, Arguments arguments) {
   CO_TRY(expect_words(batch_command(), arguments.words, 0, 0));
-  const int64_t jobs = util::parse_integer(arguments.options.get("jobs").value_or("1")).value_or(0);
-  if (jobs < 1 || jobs > k_most_jobs)
-    co_return fail(Code::invalid_argument, util::cat("--jobs must be from 1 to ", k_most_jobs), "",
-                   "mcp-cli batch --jobs 8");
+  CO_LET(const int jobs, arguments.options.integer("jobs", 1, 1, k_most_jobs));
   CO_LET(Presenter presenter, context.presenter());
   CO_TRY(context.config());
   context.user.may_prompt = false;

@@ -1,8 +1,11 @@
 #include "mcp/demo_server.hpp"
 #include "cli/context.hpp"
 #include "cli/input.hpp"
+#include "cli/serving.hpp"
 #include "io/console.hpp"
+#include "mcp/demo_http.hpp"
 #include "util/text.hpp"
+#include "json/parse.hpp"
 
 namespace cli {
 
@@ -10,16 +13,30 @@ const Command& demo_server_command();
 
 namespace {
 
+constexpr Option k_options[] = {
+    {"port", "N", "Serve HTTP on this port; 0 picks a free one"},
+    {"host", "ADDRESS", "Serve HTTP on this address (default 127.0.0.1)"}};
+
+constexpr int k_default_port = 3001;
+
 Outcome run(Context& context, Arguments arguments) {
   CO_TRY(expect_words(demo_server_command(), arguments.words, 0, 0));
+  if (arguments.options.has("port") || arguments.options.has("host")) {
+    CO_LET(auto listener, listen_as_told(arguments.options, k_default_port, context.output));
+    http::Server server(std::move(listener), mcp::serve_demo);
+    co_await io::interruption();
+    co_await server.stop();
+    co_return 0;
+  }
   while (!context.output.failure()) {
     CO_LET(const auto line, co_await io::standard_input().read_line(k_largest_input));
     if (!line)
       break;
     if (util::trim(*line).empty())
       continue;
-    if (const auto response = mcp::answer_as_demo(*line))
-      context.output.print(*response + '\n');
+    const auto answer = mcp::answer_as_demo(json::parse(*line, json::Syntax::received));
+    if (!answer.text.empty())
+      context.output.print(answer.text + '\n');
   }
   co_return 0;
 }
@@ -31,10 +48,16 @@ const Command& demo_server_command() {
       .name = "demo-server",
       .rank = 90,
       .summary = "Run the built-in demo server",
+      .usage = "[--port N] [--host ADDRESS]",
       .description =
           "Speaks MCP of both eras on standard input and output, with the tools echo and\n"
-          "ping, a resource and a prompt. The server name demo starts it for you.",
-      .examples = "mcp-cli call demo ping",
+          "ping, a resource and a prompt. The server name demo starts it for you.\n"
+          "\n"
+          "With --port it serves Streamable HTTP at /mcp instead, beside endpoints that\n"
+          "fail a check on purpose. The page at / lists them.",
+      .options = k_options,
+      .examples = "mcp-cli call demo ping\n"
+                  "mcp-cli demo-server --port 3001",
       .run = run,
       .handles_signals = true};
   return k_command;
