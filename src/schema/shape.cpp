@@ -44,9 +44,9 @@ void combine(Term& term, Term other, std::vector<Term> Term::*list) {
 
 /// What narrowing and widening have in common.
 void merge_parts(Shape& shape, Shape& other, std::vector<Term> Term::*list) {
-  for (const json::Value* choice : other.choices)
-    if (!is_choice(shape, *choice))
-      shape.choices.push_back(choice);
+  std::erase_if(other.choices,
+                [&](const json::Value* choice) { return is_choice(shape, *choice); });
+  shape.choices.insert(shape.choices.end(), other.choices.begin(), other.choices.end());
   for (Property& property : other.properties) {
     if (Property* known = find_property(shape, property.name))
       combine(known->term, std::move(property.term), list);

@@ -8,8 +8,6 @@
 #include "util/text.hpp"
 #include "util/unicode.hpp"
 
-#include <algorithm>
-
 namespace cli {
 
 const Command& server_command();
@@ -89,8 +87,8 @@ Result<json::Value> new_entry(const Context& context, const Options& options,
                 "mcp-cli server add NAME -- COMMAND..., or mcp-cli server add NAME --url URL");
   if (!url && http::looks_like_url(command.front()))
     return fail(misuse("A URL is not a command: put --url before it"));
-  if (!std::all_of(command.begin(), command.end(), util::is_utf8))
-    return fail(misuse("The command must be UTF-8 text"));
+  if (!util::is_utf8(util::cat(util::join(command, " "), util::join(options.all("env"), " "))))
+    return fail(misuse("The command and its variables must be UTF-8 text"));
   LET(json::Value entry, url ? url_entry(context, options, *url)
                              : command_entry(context, options, std::move(command)));
   if (const auto seconds = context.options.get("timeout"))

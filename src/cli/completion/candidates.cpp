@@ -104,11 +104,10 @@ private:
     return m_awaits_value;
   }
 
-  void offer_options(const flags::Parameters* tool = nullptr) {
+  void offer_options() {
     for (const OptionTable table : tables())
       for (const Option& option : table)
-        if (!tool || (may_follow_tool(option) && tool->find(option.name).empty()))
-          m_found.push_back({util::cat("--", option.name), std::string(option.help)});
+        m_found.push_back({util::cat("--", option.name), std::string(option.help)});
   }
 
   io::Task<void> offer_positional() {
@@ -186,8 +185,9 @@ private:
       if (m_current.starts_with(util::cat("--", parameter.name(), '-')))
         m_found.push_back({util::cat("--", parameter.name(), "-file"), "Read it from a file"});
     }
-    if (!m_current.empty())
-      offer_options(&parameters);
+    const auto continues = [&](const Candidate& flag) { return flag.word.starts_with(m_current); };
+    if (!m_current.empty() && std::none_of(m_found.begin(), m_found.end(), continues))
+      offer_options();
   }
 
   /// Whether the current word is the value of one of the tool's flags.
