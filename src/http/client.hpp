@@ -23,6 +23,8 @@ struct Network {
   /// Judges each URL before it is requested, redirects included. Returns the numeric address that
   /// the connection must use, or an empty string to resolve the host as usual.
   std::function<io::Task<Result<std::string>>(const Url&)> guard;
+  /// Called when a request has its connection and is about to leave. Must not touch the request.
+  std::function<void()> on_connected;
   /// Sees each response's head, redirects included.
   std::function<void(const Response&)> observer;
 };

@@ -20,7 +20,7 @@ std::string variable(const char* name) {
 
 Transfer::Transfer(const Curl& curl, const Request& request, const std::string& address)
     : m_curl(curl), m_easy(curl.easy_init()), m_origin(request.url.origin()),
-      m_repeatable(request.repeatable) {
+      m_on_connected(request.network.on_connected), m_repeatable(request.repeatable) {
   set_request(request);
   set_network(request, address);
   set_callbacks();
@@ -104,6 +104,8 @@ void Transfer::set_callbacks() {
   set(
       CURLOPT_PREREQFUNCTION, +[](void* transfer, char*, char*, int, int) -> int {
         Transfer& self = *static_cast<Transfer*>(transfer);
+        if (self.m_on_connected)
+          self.m_on_connected();
         const bool again = std::exchange(self.m_sent, true);
         return again && !self.m_repeatable ? CURL_PREREQFUNC_ABORT : CURL_PREREQFUNC_OK;
       });

@@ -38,6 +38,7 @@ private:
   curl_slist* m_address_list = nullptr;
   std::string m_origin;
   char m_error_text[CURL_ERROR_SIZE] = "";
+  std::function<void()> m_on_connected;
   bool m_repeatable;
   bool m_sent = false;
 

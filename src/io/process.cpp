@@ -11,6 +11,7 @@
 namespace io {
 namespace {
 
+constexpr Millis k_time_to_hand_over{200};
 constexpr size_t k_largest_start_input = 64 << 20;
 
 std::string encode_orders(const Process::Options& options) {
@@ -97,11 +98,15 @@ Task<std::optional<Process::Exit>> Process::wait(Deadline deadline) {
   co_return m_exit;
 }
 
-Task<void> Process::stop() {
-  const Deadline deadline = after(Millis(200));
+Task<void> Process::close_input() {
   if (m_input)
-    co_await within(deadline, m_input->drain());
+    co_await within(after(k_time_to_hand_over), m_input->drain());
   m_input.reset();
+}
+
+Task<void> Process::stop() {
+  const Deadline deadline = after(k_time_to_hand_over);
+  co_await close_input();
   m_orders.reset();
   for (bool in_time = true; in_time && !m_stopping;)
     in_time = co_await m_reported.wait(deadline);

@@ -37,13 +37,16 @@ public:
 
   static Result<std::unique_ptr<Process>> start(const Options& options);
 
-  /// Not to be used after stop().
+  /// Not to be used after close_input() or stop().
   Stream& input() { return *m_input; }
   Stream& output() { return *m_output; }
   Stream& errors() { return *m_errors; }
 
   /// Nothing if the program is still running at the deadline.
   Task<std::optional<Exit>> wait(Deadline deadline = k_never);
+
+  /// Ends the program's input, and leaves it to exit in its own time.
+  Task<void> close_input();
 
   /// Closes the program's input and returns once the keeper has taken over. From then on its
   /// output is discarded.
