@@ -12,7 +12,7 @@ import zlib from "node:zlib";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import { z } from "zod";
-import { certificate, listen, native, onWindows, root, user } from "./support.js";
+import { certificate, listen, native, onWindows, root, underWine, user } from "./support.js";
 
 const text = 'héllo "世界" 🙂';
 const patient = { timeout: 90_000 };
@@ -25,6 +25,9 @@ function json({ code, stdout, stderr }) {
   assert.equal(code, 0, stderr || stdout);
   return JSON.parse(stdout);
 }
+
+const call = (server, tool, input = {}) => ["call", server, tool, JSON.stringify(input)];
+const answer = (result) => json(result).content[0].text;
 
 async function serveEcho(request, response) {
   const server = new McpServer({ name: "echo", version: "1" });
@@ -52,23 +55,23 @@ test("prints its version", async (t) => {
 });
 
 test("carries Unicode arguments to a stdio server and back", async (t) => {
-  const result = await user(t).cli(["demo", "echo", "--message", text], {
+  const result = await user(t).cli(call("demo", "echo", { message: text }), {
     env: { MCP_NO_DAEMON: "1" },
   });
-  assert.equal(json(result).data, text);
+  assert.equal(answer(result), text);
 });
 
 test("moves megabytes through standard input, the daemon and a server", async (t) => {
   const message = text.repeat(100_000);
   const result = await user(t).cli(["call", "demo", "echo"], { input: JSON.stringify({ message }) });
-  assert.ok(json(result).content[0].text === message);
+  assert.ok(answer(result) === message);
 });
 
 test("simultaneous commands share one daemon, which stops on request", async (t) => {
   const { cli } = user(t, { everything: { command: "node", args: [everything] } });
-  const sum = (a) => cli(["everything", "get-sum", "--a", `${a}`, "--b", "10"]);
+  const sum = (a) => cli(call("everything", "get-sum", { a, b: 10 }));
   const results = await Promise.all([1, 2, 3, 4].map(sum));
-  results.forEach((result, i) => assert.match(json(result).data, new RegExp(`is ${i + 11}`)));
+  results.forEach((result, i) => assert.match(answer(result), new RegExp(`is ${i + 11}`)));
 
   const status = async () => json(await cli(["-f", "json", "daemon", "status", "everything"]));
   assert.equal((await status()).length, 1);
@@ -84,12 +87,14 @@ test("names a program that does not exist", async (t) => {
 
 test("a launcher script gets its arguments unchanged, and leaves no grandchild", patient, async (t) => {
   const { port, ended } = await watchGrandchild(t);
-  const words = ["a b", "", 'say "hi" & echo no', "%PATH%", "100%", "^|<>(!)", "end\\", 'x\\"y', text];
+  const words = ["a b", "", 'say "hi" & echo no', "^|<>(!)", "end\\", 'x\\"y', text];
+  // Wine's cmd.exe expands what an expansion gave, which Windows' does not.
+  if (!underWine) words.push("%PATH%", "100%");
   const { home, cli } = user(t, { s: { command: "./launch", args: [stubborn, port, ...words] } });
   fs.writeFileSync(path.join(home, "launch"), '#!/bin/sh\nnode "$@"\n', { mode: 0o755 });
   fs.writeFileSync(path.join(home, "launch.cmd"), "@node %*\r\n");
-  const result = await cli(["s", "arguments"], { env: { MCP_NO_DAEMON: "1" } });
-  assert.deepEqual(json(result).data, words);
+  const result = await cli(call("s", "arguments"), { env: { MCP_NO_DAEMON: "1" } });
+  assert.deepEqual(JSON.parse(answer(result)), words);
   await ended;
 });
 
@@ -112,8 +117,8 @@ test("finds npx.cmd through PATHEXT", { skip: !onWindows }, async (t) => {
 
 test("calls a tool over HTTP", async (t) => {
   const url = `http://127.0.0.1:${await listen(t, http.createServer(serveEcho))}/mcp`;
-  const result = await user(t, { s: { url } }).cli(["s", "echo", "--message", text]);
-  assert.equal(json(result).data, text);
+  const result = await user(t, { s: { url } }).cli(call("s", "echo", { message: text }));
+  assert.equal(answer(result), text);
 });
 
 test("HTTPS needs a trusted certificate for the right name", async (t) => {
@@ -137,7 +142,7 @@ test("HTTPS needs a trusted certificate for the right name", async (t) => {
     assert.match(stderr, /TLS_ERROR[^]*certificate/i);
   }
   assert.equal(requests, 0);
-  assert.equal(json(await cli(["trusted", "echo", "--message", text])).data, text);
+  assert.equal(answer(await cli(call("trusted", "echo", { message: text }))), text);
 });
 
 test("registers an OpenAPI service, and reads its compressed answer", async (t) => {

@@ -1,6 +1,6 @@
 // Runs a release executable, natively or under an emulator. Nothing here may assume a POSIX system.
 
-import { execFile, execFileSync, spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import os from "node:os";
@@ -10,6 +10,9 @@ export const root = path.resolve(import.meta.dirname, "../..");
 const executable = path.resolve(process.env.SMOKE_EXECUTABLE ?? "build/release/mcp-cli");
 export const onWindows = executable.endsWith(".exe");
 export const underWine = onWindows && process.platform !== "win32";
+
+// Wine, unlike Windows, hands its standard error to every descendant, so that must not be a pipe.
+const throughWine = 'f=$(mktemp); wine "$@" 2>"$f"; code=$?; cat "$f" >&2; rm "$f"; exit $code';
 
 /** A path of this machine, as the executable must be told it. */
 export const native = (file) => (underWine ? `Z:${file.replaceAll("/", "\\")}` : file);
@@ -21,14 +24,15 @@ export function temporaryFolder(t) {
 }
 
 /** Resolves once the output pipes have closed, which a daemon that kept them would prevent. */
-export function run(program, args, { input = "", ...options } = {}) {
-  return new Promise((resolve) => {
-    const settings = { timeout: 60_000, maxBuffer: 64 << 20, ...options };
-    const child = execFile(program, args, settings, (error, stdout, stderr) =>
-      resolve({ code: error ? error.code : 0, stdout, stderr }),
-    );
-    child.stdin.on("error", () => {}).end(input);
-  });
+export async function run(program, args, { input = "", ...options } = {}) {
+  const child = spawn(program, args, options);
+  const output = { stdout: "", stderr: "" };
+  for (const name of ["stdout", "stderr"])
+    child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));
+  child.stdin.on("error", () => {}).end(input);
+  const signal = AbortSignal.timeout(45_000);
+  const [code] = await once(child, "close", { signal }).finally(() => child.kill());
+  return { code, ...output };
 }
 
 /** A new user with these servers in the working directory's config. */
@@ -44,10 +48,13 @@ export function user(t, servers = {}) {
   else Object.assign(env, profile);
   fs.writeFileSync(path.join(home, "mcp_servers.json"), JSON.stringify({ mcpServers: servers }));
 
-  const command = (args) => (underWine ? ["wine", [executable, ...args]] : [executable, args]);
-  const cli = (args, options = {}) =>
-    run(...command(args), { cwd: home, ...options, env: { ...env, ...options.env } });
-  const start = (args) => spawn(...command(args), { cwd: home, env });
+  const settings = (options) => ({ cwd: home, ...options, env: { ...env, ...options?.env } });
+  const cli = (args, options) =>
+    underWine
+      ? run("sh", ["-c", throughWine, "sh", executable, ...args], settings(options))
+      : run(executable, args, settings(options));
+  const start = (args) =>
+    underWine ? spawn("wine", [executable, ...args], settings()) : spawn(executable, args, settings());
   return { home, cli, start };
 }
 
