@@ -50,10 +50,10 @@ std::string first_server(const Snapshot& snapshot) {
 
 /// The origins that may see the entry's credentials.
 std::vector<std::string> trusted_origins(const config::Service& service, const Snapshot* snapshot) {
-  std::vector<std::string> urls = service.credential_origins.value_or(std::vector<std::string>());
+  std::vector<std::string> urls = service.trusted_origins.value_or(std::vector<std::string>());
   if (!service.base_url.empty())
     urls.push_back(service.base_url);
-  else if (!service.credential_origins && snapshot)
+  else if (!service.trusted_origins && snapshot)
     urls.push_back(first_server(*snapshot));
   std::transform(urls.begin(), urls.end(), urls.begin(), origin_of);
   std::erase(urls, "");
@@ -117,9 +117,9 @@ std::string preview(const openapi::Request& request) {
 
 class OpenApiBackend final : public Backend {
 public:
-  OpenApiBackend(config::Server server, bool refresh)
+  explicit OpenApiBackend(config::Server server)
       : m_server(std::move(server)), m_service(*m_server.service),
-        m_credentials(credentials_of(m_server)), m_is_stale(refresh) {}
+        m_credentials(credentials_of(m_server)) {}
 
   io::Task<Result<Reply>> perform(const Request& request, mcp::Caller& caller) override {
     CO_TRY(co_await load(request, caller));
@@ -150,7 +150,7 @@ public:
 private:
   io::Task<Result<void>> load(const Request& request, mcp::Caller& caller) {
     const auto turn = co_await m_loading.take();
-    const bool must_pull = m_is_stale && request.source != Source::offline;
+    const bool must_pull = request.source == Source::refresh && !m_pulled;
     if (m_snapshot && !must_pull)
       co_return ok();
     const std::string path = snapshot_path(m_server);
@@ -164,8 +164,9 @@ private:
                      util::cat("mcp-cli --refresh info ", util::shell_quote(m_server.name())));
 
     const Snapshot* old = m_snapshot ? &*m_snapshot : nullptr;
-    auto bytes = co_await pull_snapshot(m_server, trusted_origins(m_service, old),
-                                        old ? first_server(*old) : "", request.timeout);
+    const std::vector<std::string> trusted = trusted_origins(m_service, old);
+    const std::string first = old ? first_server(*old) : "";
+    auto bytes = co_await pull_snapshot(m_server, trusted, first, request.timeout);
     if (!bytes && opened)
       bytes.error().suggestion = "The earlier snapshot is kept, and works without --refresh";
     CO_TRY(bytes);
@@ -173,7 +174,7 @@ private:
     m_file = {}; // Windows cannot replace a mapped file.
     CO_TRY(io::write_file(path, *bytes, io::Keep::secret));
     CO_TRY(open(path));
-    m_is_stale = false;
+    m_pulled = true;
     for (const std::string& warning : warnings_of(survey(*m_snapshot)))
       caller.warn(warning);
     co_return ok();
@@ -239,7 +240,7 @@ private:
     if (!presets.empty() && !is_trusted(base)) {
       presets.clear();
       call.advice = util::cat("The entry's credentials were not sent to ", origin_of(base),
-                              R"(. If you trust it, add it to the entry's "credentialOrigins")");
+                              R"(. If you trust it, add it to the entry's "trustedOrigins")");
     }
     for (const openapi::Preset& preset : presets) {
       call.has_secret_in_body |= preset.place == openapi::Place::field;
@@ -314,7 +315,7 @@ private:
   const config::Service& m_service;
   const openapi::Credentials m_credentials;
 
-  bool m_is_stale;
+  bool m_pulled = false;
   io::Turns m_loading;
   io::MappedFile m_file;
   std::optional<Snapshot> m_snapshot;
@@ -323,12 +324,14 @@ private:
 
 } // namespace
 
-BackendPtr open_service(config::Server server, bool refresh) {
-  return std::make_unique<OpenApiBackend>(std::move(server), refresh);
+BackendPtr open_service(config::Server server) {
+  return std::make_unique<OpenApiBackend>(std::move(server));
 }
 
 io::Task<Result<Inspection>> inspect_service(const config::Server& server, Millis timeout) {
   const config::Service& service = *server.service;
+  if (!service.base_url.empty())
+    CO_TRY(http::Url::parse(service.base_url));
   Inspection found;
   CO_LET(found.snapshot,
          co_await pull_snapshot(server, trusted_origins(service, nullptr), "", timeout));

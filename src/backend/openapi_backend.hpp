@@ -6,9 +6,8 @@
 namespace backend {
 
 /// The OpenAPI service of an entry that has one. It answers from the entry's snapshot, which it
-/// makes when there is none. Only `refresh` replaces it: a request's source never does, since a
-/// search that finds nothing must not change what the user has accepted.
-BackendPtr open_service(config::Server server, bool refresh);
+/// makes when there is none and replaces, once, for Source::refresh.
+BackendPtr open_service(config::Server server);
 
 /// A service that is about to be added.
 struct Inspection {

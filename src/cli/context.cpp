@@ -119,7 +119,7 @@ io::Task<Result<config::Server>> Context::resolve(std::string name) {
 
 backend::BackendPtr Context::connect(const config::Server& server) const {
   if (server.service)
-    return backend::open_service(server, options.has("refresh"));
+    return backend::open_service(server);
   if (options.has("stateful"))
     return daemons::attached(server);
   const config::Identity identity = config::identify(server);
@@ -144,6 +144,9 @@ io::Task<Result<Target*>> Context::open(std::string name) {
 
 backend::Request Context::request(const Target& target, backend::Op op, std::string name,
                                   backend::Source source) const {
+  // A snapshot changes only when the user asks, not because a search found nothing in it.
+  if (target.server.service && source == backend::Source::refresh)
+    source = backend::Source::server;
   const bool refreshes = options.has("refresh") && source != backend::Source::offline;
   const Millis usual = settings.timeout.value_or(config::k_default_timeout);
   return {.op = op,

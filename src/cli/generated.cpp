@@ -5,6 +5,7 @@
 #include "cli/generated_help.hpp"
 #include "cli/input.hpp"
 #include "io/file.hpp"
+#include "openapi/media_type.hpp"
 #include "util/text.hpp"
 #include "util/unicode.hpp"
 #include "json/raw.hpp"
@@ -184,7 +185,8 @@ private:
       input = json::load(text);
     }
     for (flags::Assignment& assignment : m_line.assignments) {
-      if (assignment.flag.form == flags::Flag::Form::file) {
+      if (assignment.flag.form == flags::Flag::Form::file &&
+          !takes_path(assignment.flag.parameter)) {
         CO_LET(assignment.text, co_await read_value_file(assignment.text));
       }
     }
@@ -194,6 +196,14 @@ private:
     if (!m_options.has("no-validate"))
       CO_TRY(flags::validate_arguments(parameters, object));
     co_return json::write(object);
+  }
+
+  /// An upload's value is a path already, and its bytes could not travel as JSON text.
+  bool takes_path(const flags::Parameter& parameter) const {
+    const json::Value* format = parameter.shape.annotation("format");
+    if (!format)
+      format = m_definition->parameters.shape(parameter.shape.items).annotation("format");
+    return format && format->string() == openapi::k_file_format;
   }
 
   io::Task<Result<std::string>> read_value_file(std::string path) {

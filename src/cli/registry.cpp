@@ -6,9 +6,13 @@
 
 namespace cli {
 
-io::Task<Result<config::Edit>> begin_edit(Context& context) {
+std::string edited_path(const Context& context) {
   const std::string given = context.config_path();
-  return config::Edit::begin(given.empty() ? config::user_file() : given);
+  return given.empty() ? config::user_file() : given;
+}
+
+io::Task<Result<config::Edit>> begin_edit(Context& context) {
+  return config::Edit::begin(edited_path(context));
 }
 
 Result<void> check_new_name(const config::Edit& edit, const std::string& name, bool force) {
@@ -40,7 +44,8 @@ Result<void> print_either(Context& context, const json::Value& value, std::strin
 }
 
 Result<void> print_change(Context& context, std::string_view action,
-                          const std::vector<std::string>& names, const std::string& path) {
+                          const std::vector<std::string>& names, const std::string& path,
+                          const Addendum& addendum) {
   const auto now = config::Config::load(context.config_path());
   json::Value value = json::Object{{"ok", true}, {std::string(action), names}, {"file", path}};
   std::string text;
@@ -53,7 +58,9 @@ Result<void> print_change(Context& context, std::string_view action,
       util::append(text, "  Here, its entry in ", util::one_line(entry->file->path), " applies\n");
     }
   }
-  return print_either(context, value, text);
+  for (const json::Member& member : addendum.members)
+    value.set(member.key, member.value);
+  return print_either(context, value, text + addendum.text);
 }
 
 } // namespace cli

@@ -60,7 +60,7 @@ Result<TransportKind> transport_named(const Value& value) {
 }
 
 bool is_service_key(std::string_view key) {
-  return util::is_one_of(key, {"openapi", "baseUrl", "credentials", "credentialOrigins"});
+  return util::is_one_of(key, {"openapi", "baseUrl", "credentials", "trustedOrigins"});
 }
 
 Result<std::string> required_url(const Value& value) {
@@ -204,10 +204,10 @@ private:
         util::add_secret(text);
         service.credentials.set(name, std::move(text));
       }
-    } else if (key == "credentialOrigins") {
+    } else if (key == "trustedOrigins") {
       if (!value.is_array())
         return invalid("must be an array");
-      auto& origins = service.credential_origins.emplace();
+      auto& origins = service.trusted_origins.emplace();
       for (const Value& origin : value.items()) {
         LET(origins.emplace_back(), required_url(origin));
       }

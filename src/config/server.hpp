@@ -14,7 +14,7 @@ struct Service {
   /// An object of strings, by security scheme.
   json::Value credentials;
   /// Absent if the entry records none.
-  std::optional<std::vector<std::string>> credential_origins;
+  std::optional<std::vector<std::string>> trusted_origins;
   /// Fails if a header or a credential names an unset variable, which only a call needs.
   Result<void> secrets;
 };

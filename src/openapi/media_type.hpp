@@ -10,6 +10,9 @@ inline constexpr std::string_view k_form_type = "application/x-www-form-urlencod
 inline constexpr std::string_view k_multipart_type = "multipart/form-data";
 inline constexpr std::string_view k_bytes_type = "application/octet-stream";
 
+/// The "format" of an argument that is the path of a file to send.
+inline constexpr std::string_view k_file_format = "local-file";
+
 /// In small letters and without parameters.
 std::string essence(std::string_view type);
 

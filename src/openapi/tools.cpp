@@ -1,5 +1,6 @@
 #include "openapi/tools.hpp"
 
+#include "openapi/media_type.hpp"
 #include "openapi/schema.hpp"
 #include "util/text.hpp"
 #include "json/write.hpp"
@@ -17,7 +18,7 @@ constexpr size_t k_list_allowance = size_t{32} << 20;
 constexpr size_t k_list_growth = 4;
 
 Value file_schema(const Snapshot& snapshot, const Input& input) {
-  Value path = json::Object{{"type", "string"}, {"format", "file-path"}};
+  Value path = json::Object{{"type", "string"}, {"format", k_file_format}};
   if (keyword(snapshot, input.schema, "items").is_null())
     return path;
   return json::Object{{"type", "array"}, {"items", std::move(path)}};

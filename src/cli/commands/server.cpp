@@ -1,3 +1,4 @@
+#include "backend/openapi_source.hpp"
 #include "cli/flags/help.hpp"
 #include "cli/registry.hpp"
 #include "config/mask.hpp"
@@ -19,6 +20,9 @@ constexpr Option k_options[] = {
     {"cwd", "DIR", "add: run the command in this folder"},
     {"url", "URL", "add: reach the server over HTTP, with any --header 'Name: value'"},
     {"transport", "http|sse", "add: use only this transport for the URL"},
+    {"openapi", "FILE|URL", "add: use the operations of this OpenAPI or Swagger document"},
+    {"base-url", "URL", "add: call the service here instead of at the document's servers"},
+    {"credential", "SCHEME=VALUE", "add: satisfy one of the document's security schemes"},
     {"from", "claude-desktop|claude-code|cursor|vscode|gemini|windsurf|codex",
      "import: look at this host alone"},
     {"all", "", "import: copy every server that is found"},
@@ -29,6 +33,10 @@ Error misuse(std::string message) {
   return {Code::invalid_argument, std::move(message), "", "mcp-cli server --help"};
 }
 
+std::string absolute(const std::string& path) {
+  return io::join_path(io::current_directory(), path.starts_with("./") ? path.substr(2) : path);
+}
+
 /// The user's config is read in every directory, so a relative path to a file would come to mean
 /// another file. Folders stay as typed: "." is often meant to follow the user.
 std::string anchored(const std::string& word, bool is_program) {
@@ -36,7 +44,19 @@ std::string anchored(const std::string& word, bool is_program) {
   const auto info = is_path ? io::file_info(word) : std::nullopt;
   if (!info || info->is_directory)
     return word;
-  return io::join_path(io::current_directory(), word.starts_with("./") ? word.substr(2) : word);
+  return absolute(word);
+}
+
+/// Puts each NAME=VALUE of an option in the entry's object `key`.
+Result<void> add_pairs(json::Value& entry, std::string_view key, const Options& options,
+                       std::string_view option) {
+  for (const std::string& pair : options.all(option)) {
+    const size_t equals = pair.find('=');
+    if (equals == 0 || equals == std::string::npos)
+      return fail(misuse(util::cat("--", option, " takes NAME=VALUE")));
+    entry.edit(key).set(pair.substr(0, equals), pair.substr(equals + 1));
+  }
+  return ok();
 }
 
 Result<json::Value> command_entry(const Context& context, const Options& options,
@@ -50,19 +70,13 @@ Result<json::Value> command_entry(const Context& context, const Options& options
   command.erase(command.begin());
   if (!command.empty())
     entry.set("args", command);
-  for (const std::string& variable : options.all("env")) {
-    const size_t equals = variable.find('=');
-    if (equals == 0 || equals == std::string::npos)
-      return fail(misuse("--env takes NAME=VALUE"));
-    entry.edit("env").set(variable.substr(0, equals), variable.substr(equals + 1));
-  }
+  TRY(add_pairs(entry, "env", options, "env"));
   if (const auto folder = options.get("cwd"))
     entry.set("cwd", folder->find_first_of("~$") == 0 ? *folder : io::real_path(*folder));
   return entry;
 }
 
-Result<json::Value> url_entry(const Context& context, const Options& options,
-                              const std::string& url) {
+Result<json::Value> url_entry(const Options& options, const std::string& url) {
   if (options.has("env") || options.has("cwd"))
     return fail(misuse("--env and --cwd go with a command, not with --url"));
   if (!http::looks_like_url(url) && !url.starts_with("${"))
@@ -71,26 +85,44 @@ Result<json::Value> url_entry(const Context& context, const Options& options,
   if (const auto transport = options.get("transport"))
     entry.set("type", *transport);
   entry.set("url", url);
-  for (const std::string& line : context.options.all("header")) {
-    LET(const http::Header header, http::parse_header(line));
-    entry.edit("headers").set(header.name, header.value);
+  return entry;
+}
+
+Result<json::Value> service_entry(const Options& options, const std::string& document) {
+  if (options.has("env") || options.has("cwd") || options.has("transport"))
+    return fail(misuse("--env, --cwd and --transport do not go with --openapi"));
+  const bool is_relative = !http::looks_like_url(document) && document.find_first_of("~$") != 0;
+  json::Value entry = json::Object{{"openapi", is_relative ? absolute(document) : document}};
+  if (const auto url = options.get("base-url")) {
+    if (!http::looks_like_url(*url) && !url->starts_with("${"))
+      return fail(Code::invalid_url, "--base-url must start with http:// or https://");
+    entry.set("baseUrl", *url);
   }
+  TRY(add_pairs(entry, "credentials", options, "credential"));
   return entry;
 }
 
 Result<json::Value> new_entry(const Context& context, const Options& options,
                               std::vector<std::string> command) {
   const auto url = options.get("url");
-  if (url.has_value() == !command.empty())
-    return fail(url ? Code::too_many_arguments : Code::missing_argument,
-                "A server needs either a command or --url", "",
+  const auto document = options.get("openapi");
+  if (const int kinds = url.has_value() + document.has_value() + !command.empty(); kinds != 1)
+    return fail(kinds > 1 ? Code::too_many_arguments : Code::missing_argument,
+                "A server needs either a command or --url or --openapi", "",
                 "mcp-cli server add NAME -- COMMAND..., or mcp-cli server add NAME --url URL");
-  if (!url && http::looks_like_url(command.front()))
+  if (!document && (options.has("base-url") || options.has("credential")))
+    return fail(misuse("--base-url and --credential go with --openapi"));
+  if (!command.empty() && http::looks_like_url(command.front()))
     return fail(misuse("A URL is not a command: put --url before it"));
   if (!util::is_utf8(util::cat(util::join(command, " "), util::join(options.all("env"), " "))))
     return fail(misuse("The command and its variables must be UTF-8 text"));
-  LET(json::Value entry, url ? url_entry(context, options, *url)
-                             : command_entry(context, options, std::move(command)));
+  LET(json::Value entry, document ? service_entry(options, *document)
+                         : url    ? url_entry(options, *url)
+                                  : command_entry(context, options, std::move(command)));
+  for (const std::string& line : context.options.all("header")) {
+    LET(const http::Header header, http::parse_header(line));
+    entry.edit("headers").set(header.name, header.value);
+  }
   if (const auto seconds = context.options.get("timeout"))
     entry.set("timeout", json::Value::number(*seconds));
   return entry;
@@ -107,10 +139,13 @@ Outcome add(Context& context, Arguments arguments) {
   const std::string& name = words[1];
   CO_LET(const json::Value entry,
          new_entry(context, arguments.options, {words.begin() + 2, words.end()}));
+  if (entry.find("openapi"))
+    co_return co_await add_service(context, name, entry, arguments.options.has("force"));
   CO_LET(config::Edit edit, co_await begin_edit(context));
   CO_TRY(check_new_name(edit, name, arguments.options.has("force")));
   edit.set(name, entry);
   CO_TRY(edit.save());
+  backend::remove_snapshots(edit.path(), name);
   CO_TRY(print_change(context, "added", {name}, edit.path()));
   co_return 0;
 }
@@ -129,6 +164,7 @@ Outcome remove(Context& context, std::string name) {
   }
   edit.remove(name);
   CO_TRY(edit.save());
+  backend::remove_snapshots(edit.path(), name);
   CO_TRY(print_change(context, "removed", {name}, edit.path()));
   co_return 0;
 }
@@ -194,6 +230,7 @@ const Command& server_command() {
       .summary = "Add, remove, list or import servers",
       .usage = "add NAME [--env NAME=VALUE] -- COMMAND...\n"
                "add NAME --url URL [--header 'Name: value']\n"
+               "add NAME --openapi FILE|URL [--base-url URL] [--credential SCHEME=VALUE]\n"
                "remove SERVER\n"
                "list\n"
                "import [NAME... | --all] [--from HOST]",
@@ -202,10 +239,12 @@ const Command& server_command() {
           "comments. Write '${VARIABLE}' in single quotes to keep a secret out of the file.\n"
           "Without names, import shows what other hosts have configured.",
       .options = k_options,
-      .examples = "mcp-cli server add files -- npx -y @modelcontextprotocol/server-filesystem .\n"
-                  "mcp-cli server add docs --url https://example.com/mcp -H 'Authorization: Bearer "
-                  "${TOKEN}'\n"
-                  "mcp-cli server import --all --from cursor",
+      .examples =
+          "mcp-cli server add files -- npx -y @modelcontextprotocol/server-filesystem .\n"
+          "mcp-cli server add docs --url https://example.com/mcp -H 'Authorization: Bearer "
+          "${TOKEN}'\n"
+          "mcp-cli server add pets --openapi petstore.yaml --base-url http://localhost:8080\n"
+          "mcp-cli server import --all --from cursor",
       .run = run};
   return k_command;
 }
