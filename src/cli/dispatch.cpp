@@ -150,15 +150,21 @@ private:
     if (!entry)
       co_return fail(unknown_word(words, entry.error()));
 
-    Words after_server = rest;
+    // SERVER/TOOL with nothing but our own options shows the tool.
     const bool was_split = !config->flat() && rest.size() == count;
-    if (was_split && rest.size() == 2 && util::is_one_of(rest[1], {"-d", "--with-descriptions"}))
-      after_server = after_server.first(1);
-    CO_TRY(take_global_options(after_server));
-    CO_TRY(co_await m_context.prepare());
-    std::vector<std::string> remaining(after_server.begin(), after_server.end());
-    if (remaining.size() > (was_split ? 1 : 0) || m_context.options.has("help"))
+    Words after_target = Words(rest).subspan(was_split ? 1 : 0);
+    Options options = m_context.options;
+    while (!after_target.empty() && take_option(after_target, global_options(), options) == true) {
+    }
+    if (!after_target.empty() || options.has("help")) {
+      Words after_server = rest;
+      CO_TRY(take_global_options(after_server));
+      CO_TRY(co_await m_context.prepare());
+      std::vector<std::string> remaining(after_server.begin(), after_server.end());
       co_return co_await run_generated(m_context, server, std::move(remaining));
+    }
+    m_context.options = std::move(options);
+    CO_TRY(co_await m_context.prepare());
     Arguments arguments;
     arguments.words.push_back(words.front());
     co_return co_await find_command("info")->run(m_context, std::move(arguments));

@@ -48,7 +48,7 @@ Result<void> survey(File& file) {
                 R"(It needs an "mcpServers" object, or one server's "command" or "url")",
                 R"(Write it as {"mcpServers": {"NAME": {"command": "PROGRAM"}}})");
   for (const json::Member& member : root.members())
-    if (is_policy_key(member.key))
+    if (member.key.size() > 6 && util::nearest(member.key, policy_keys()))
       return fail(Code::config_invalid_server,
                   util::cat(file.path, " has \"", member.key, "\" outside any server's entry"), "",
                   "Move it into each entry that it should restrict");
