@@ -19,3 +19,15 @@ foreach(path IN LISTS command_files)
   string(APPEND command_list "COMMAND(${name})\n")
 endforeach()
 file(CONFIGURE OUTPUT generated/commands.inc CONTENT "${command_list}")
+
+# The web checker's page is part of the executable; src/web/assets.cpp expands this list.
+file(GLOB page_files CONFIGURE_DEPENDS src/web/page/*.html src/web/page/*.css src/web/page/*.js
+     src/web/page/*.svg)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page_files})
+set(asset_list "")
+foreach(path IN LISTS page_files)
+  get_filename_component(name "${path}" NAME)
+  file(READ "${path}" content)
+  string(APPEND asset_list "{\"/${name}\", R\"asset(${content})asset\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT generated/assets.inc CONTENT "@asset_list@" @ONLY)

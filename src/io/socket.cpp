@@ -19,6 +19,42 @@ uv_tcp_t* as_tcp(const Stream& stream) {
   return reinterpret_cast<uv_tcp_t*>(stream.handle());
 }
 
+int to_socket_address(const std::string& host, int port, sockaddr_storage& address) {
+  const char* name = host == "localhost" ? "127.0.0.1" : host.c_str();
+  return util::contains(host, ":")
+             ? uv_ip6_addr(name, port, reinterpret_cast<sockaddr_in6*>(&address))
+             : uv_ip4_addr(name, port, reinterpret_cast<sockaddr_in*>(&address));
+}
+
+/// Calls `start` with a request and its callback, and gives libuv's status for the attempt.
+template <class Start>
+Task<int> await_connection(const Start& start) {
+  struct Attempt {
+    uv_connect_t* request = new uv_connect_t{};
+    int status = 0;
+    Condition finished;
+  } attempt;
+  const util::Defer abandon([&] {
+    if (attempt.request)
+      attempt.request->data = nullptr;
+  });
+  const uv_connect_cb finish = [](uv_connect_t* request, int status) {
+    if (auto* waiting = static_cast<Attempt*>(request->data)) {
+      waiting->request = nullptr;
+      waiting->status = status;
+      waiting->finished.notify();
+    }
+    delete request;
+  };
+
+  attempt.request->data = &attempt;
+  if (const int status = start(attempt.request, finish); status != 0)
+    finish(attempt.request, status);
+  else
+    co_await attempt.finished.wait();
+  co_return attempt.status;
+}
+
 } // namespace
 
 Result<std::unique_ptr<Listener>> Listener::local(const std::string& path) {
@@ -36,11 +72,8 @@ Result<std::unique_ptr<Listener>> Listener::local(const std::string& path) {
 
 Result<std::unique_ptr<Listener>> Listener::tcp(const std::string& host, int port) {
   auto listener = std::make_unique<Listener>(Stream::Kind::tcp);
-  const char* name = host == "localhost" ? "127.0.0.1" : host.c_str();
   sockaddr_storage address{};
-  int status = util::contains(host, ":")
-                   ? uv_ip6_addr(name, port, reinterpret_cast<sockaddr_in6*>(&address))
-                   : uv_ip4_addr(name, port, reinterpret_cast<sockaddr_in*>(&address));
+  int status = to_socket_address(host, port, address);
   if (status == 0)
     status = uv_tcp_bind(as_tcp(listener->m_socket), reinterpret_cast<sockaddr*>(&address), 0);
   if (status == 0)
@@ -83,30 +116,29 @@ int Listener::port() const {
 }
 
 Task<StreamPtr> connect_local(std::string path) {
-  struct Attempt {
-    uv_connect_t* request = new uv_connect_t{};
-    int status = 0;
-    Condition finished;
-  } attempt;
-  const util::Defer abandon([&] {
-    if (attempt.request)
-      attempt.request->data = nullptr;
-  });
-
   auto stream = std::make_unique<Stream>(Stream::Kind::pipe);
-  attempt.request->data = &attempt;
-  uv_pipe_connect(attempt.request, as_pipe(*stream), path.c_str(),
-                  [](uv_connect_t* request, int status) {
-                    if (auto* waiting = static_cast<Attempt*>(request->data)) {
-                      waiting->request = nullptr;
-                      waiting->status = status;
-                      waiting->finished.notify();
-                    }
-                    delete request;
-                  });
-  co_await attempt.finished.wait();
-  if (attempt.status != 0 || !platform::peer_is_this_user(as_pipe(*stream)))
+  const auto start = [&](uv_connect_t* request, uv_connect_cb finish) {
+    uv_pipe_connect(request, as_pipe(*stream), path.c_str(), finish);
+    return 0;
+  };
+  const int status = co_await await_connection(start);
+  if (status != 0 || !platform::peer_is_this_user(as_pipe(*stream)))
     stream.reset();
+  co_return std::move(stream);
+}
+
+Task<Result<StreamPtr>> connect_tcp(std::string host, int port) {
+  auto stream = std::make_unique<Stream>(Stream::Kind::tcp);
+  const auto start = [&](uv_connect_t* request, uv_connect_cb finish) {
+    sockaddr_storage address{};
+    const int status = to_socket_address(host, port, address);
+    return status != 0 ? status
+                       : uv_tcp_connect(request, as_tcp(*stream),
+                                        reinterpret_cast<sockaddr*>(&address), finish);
+  };
+  const int status = co_await await_connection(start);
+  if (status != 0)
+    co_return fail(system_error(util::cat("connect to ", host, ':', port), status));
   co_return std::move(stream);
 }
 

@@ -31,4 +31,7 @@ private:
 /// Null if nothing listens at `path`, or if what does belongs to another user.
 Task<StreamPtr> connect_local(std::string path);
 
+/// `host` is a numeric address or "localhost".
+Task<Result<StreamPtr>> connect_tcp(std::string host, int port);
+
 } // namespace io
