@@ -2,7 +2,7 @@
 // Help and completion from the catalog of 20 servers with 1,000 tools, and warm calls with flags.
 
 import assert from "node:assert/strict";
-import { everything, scripted } from "../../tests/support/servers.js";
+import { everything, node, scripted } from "../../tests/support/servers.js";
 
 const description = "Finds the records that match a query. ".repeat(6);
 const properties = {
@@ -21,7 +21,11 @@ export default async function (bench) {
   box.configure({ everything });
   await bench.againstTrue("Warm call with flags", ["everything", "echo", "--message", "hi"], /Echo: hi/, 2.5);
 
-  box.configure(Object.fromEntries(Array.from({ length: 20 }, (_, i) => [`s${i}`, scripted({ tools })])));
+  // The tools stay out of the config, which would otherwise be a megabyte that no user has.
+  const [script, behaviour] = scripted({ tools }).args;
+  const source = `process.argv[2] = ${JSON.stringify(behaviour)}; await import(${JSON.stringify(script)});`;
+  const entry = node(box.write("server.mjs", source));
+  box.configure(Object.fromEntries(Array.from({ length: 20 }, (_, i) => [`s${i}`, entry])));
   await box.ok(["info"], { env: { MCP_NO_DAEMON: "1" } });
   await bench.againstTrue("A server's help, 1,000 tools cached", ["s19", "-h"], /tool_49/, 5);
   await bench.againstTrue("A tool's help, 1,000 tools cached", ["s19", "tool_49", "-h"], /--filter\.owner/, 5);

@@ -2,6 +2,18 @@
 
 #include "util/text.hpp"
 
+// toml++ reads a fraction with either a stringstream or from_chars. Linked statically, the one
+// brings in the locales and the other libm, and each slows every start. We use no fractions, so
+// once toml++ has checked their syntax they are left unconverted.
+#ifdef __linux__
+#include <charconv>
+#define TOML_FLOAT_CHARCONV 1
+#define from_chars(first, last, value)                                                             \
+  from_chars_result {                                                                              \
+    ((value) = 0, (last)), std::errc()                                                             \
+  }
+#endif
+
 #define TOML_EXCEPTIONS 0
 #define TOML_ENABLE_FORMATTERS 0
 #define TOML_ENABLE_WINDOWS_COMPAT 0
@@ -27,8 +39,8 @@ json::Value to_json(const toml::node& node) {
     return text->get();
   if (const auto* flag = node.as_boolean())
     return flag->get();
-  const std::optional<int64_t> integer = node.value<int64_t>();
-  return integer ? json::Value(*integer) : json::Value();
+  const auto* integer = node.as_integer();
+  return integer ? json::Value(integer->get()) : json::Value();
 }
 
 } // namespace
