@@ -104,8 +104,8 @@ io::Task<Result<config::Server>> Context::resolve(std::string name) {
     if (!m_inputs.find(id) && entry.file && user.may_prompt && is_interactive()) {
       const json::Value& input = describe_input(entry, id);
       const std::string label = input.find("description") ? input["description"].string() : id;
-      CO_LET(std::string line,
-             co_await ask_line(output, util::one_line(label) + ": ", input["password"].is_true()));
+      CO_LET(std::string line, co_await ask_line(output, util::one_line(label) + ": ",
+                                                 input.is_null() || input["password"].is_true()));
       m_inputs.set(id, line.empty() ? input["default"].string() : line);
     }
     if (m_inputs.find(id))
