@@ -2,7 +2,7 @@
 # The release platforms and their toolchains. Sourced from the repository's root.
 
 all_targets=(linux-x64 linux-arm64 windows-x64 darwin-arm64 darwin-x64)
-oldest_glibc=2.34
+oldest_glibc=2.35
 cache=$(realpath -m build/tools/package)
 sources=$cache/sources
 jobs=${JOBS:-$(nproc)}
