@@ -111,6 +111,10 @@ void Catalog::expire() const {
   io::set_modified(m_path, std::chrono::seconds(0));
 }
 
+void Catalog::remove() const {
+  io::remove_file(m_path);
+}
+
 BackendPtr with_catalog(BackendPtr inner, Catalog catalog) {
   return std::make_unique<Catalogued>(std::move(inner), std::move(catalog));
 }

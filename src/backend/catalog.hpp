@@ -23,6 +23,7 @@ public:
   void store(std::string_view description, const ToolList& tools, Millis lifetime) const;
   /// Leaves it good for completion only.
   void expire() const;
+  void remove() const;
 
 private:
   std::string m_path;

@@ -1,5 +1,6 @@
 #include "backend/endpoint.hpp"
 
+#include "auth/bearer.hpp"
 #include "io/system.hpp"
 #include "util/redact.hpp"
 #include "util/text.hpp"
@@ -12,6 +13,8 @@ mcp::Endpoint endpoint_of(const config::Server& server, const config::Identity& 
                          .headers = server.headers,
                          .network = {.ca_file = server.ca_file},
                          .max_message = config::read_limit(server)};
+  if (server.may_log_in())
+    endpoint.authenticator = std::make_shared<auth::Bearer>(site_of(server));
   if (!server.is_stdio())
     return endpoint;
 
@@ -27,6 +30,16 @@ mcp::Endpoint endpoint_of(const config::Server& server, const config::Identity& 
       util::add_secret(value);
   }
   return endpoint;
+}
+
+auth::Site site_of(const config::Server& server) {
+  const bool is_flat = server.entry.file && server.entry.file->is_flat;
+  return {.url = server.url,
+          .headers = server.headers,
+          .network = {.ca_file = server.ca_file},
+          .settings = server.oauth,
+          .login_command =
+              "mcp-cli login" + (is_flat ? "" : ' ' + util::shell_quote(server.name()))};
 }
 
 } // namespace backend

@@ -109,7 +109,7 @@ Error explain(Error error, const Request& request, const std::string& server) {
 } // namespace
 
 McpBackend::McpBackend(const config::Server& server, const config::Identity& identity)
-    : m_name(server.name()), m_catalog(identity.full),
+    : m_server(server), m_catalog(identity.full),
       m_client({.endpoint = endpoint_of(server, identity), .roots = server.roots},
                util::cat(io::cache_directory(), "/protocols/", identity.program)) {
   m_client.host().on_tools_changed = [this] {
@@ -130,6 +130,7 @@ io::Task<Result<Reply>> McpBackend::perform(const Request& request, mcp::Caller&
     watchers.push_back(&caller);
   const util::Defer stop_watching([&] { std::erase(watchers, watches ? &caller : nullptr); });
 
+  follow_login();
   util::Backoff backoff(request.retry, request.timeout);
   for (bool corrected = false;;) {
     Attempt attempt{request, caller};
@@ -141,7 +142,8 @@ io::Task<Result<Reply>> McpBackend::perform(const Request& request, mcp::Caller&
     if (needs_correction(error) && !std::exchange(corrected, true)) {
       m_tools.reset();
       if (error.code == Code::session_expired)
-        caller.warn(m_name + " forgot its session; a new one was started, and its state is lost");
+        caller.warn(m_server.name() +
+                    " forgot its session; a new one was started, and its state is lost");
       else if (attempt.connection && error.remote_code == mcp::rpc::unsupported_version)
         attempt.connection->retire();
       continue;
@@ -152,11 +154,21 @@ io::Task<Result<Reply>> McpBackend::perform(const Request& request, mcp::Caller&
       harmless = co_await is_repeatable(request, caller);
     const auto delay = backoff.next(error, harmless);
     if (!delay)
-      co_return fail(!harmless && leaves_outcome_open(error) ? util::outcome_unknown(error)
-                                                             : explain(error, request, m_name));
+      co_return fail(!harmless && leaves_outcome_open(error)
+                         ? util::outcome_unknown(error)
+                         : explain(error, request, m_server.name()));
     m_client.host().debug("retrying: ", util::cat(error.message, "; in ", delay->count(), " ms"));
     co_await io::sleep(*delay);
   }
+}
+
+void McpBackend::follow_login() {
+  const auto& login = m_client.host().endpoint.authenticator;
+  if (!login || !login->follow_login())
+    return;
+  m_client.retire();
+  m_tools.reset();
+  m_catalog = Catalog(config::identify(m_server).full);
 }
 
 io::Task<Result<std::string>> McpBackend::run(Attempt& attempt) {

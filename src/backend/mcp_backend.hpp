@@ -31,6 +31,8 @@ private:
     bool called = false;
   };
 
+  /// After a login or logout, leaves behind the session and all that it said.
+  void follow_login();
   io::Task<Result<std::string>> run(Attempt& attempt);
   io::Task<Result<std::string>> call(Attempt& attempt);
   io::Task<Result<std::string>> carry_out(Attempt& attempt, mcp::Request request, bool as_task);
@@ -41,7 +43,7 @@ private:
   io::Task<Result<std::string>> find_tool(const Attempt& attempt, Clock::time_point oldest);
   Clock::time_point still_fresh() const;
 
-  std::string m_name;
+  config::Server m_server;
   Catalog m_catalog;
   bool m_stays = false;
 

@@ -1,8 +1,10 @@
+#include "auth/bearer.hpp"
 #include "cli/dispatch.hpp"
 #include "daemon/daemon.hpp"
 #include "io/console.hpp"
 #include "io/process.hpp"
 #include "io/system.hpp"
+#include "util/defer.hpp"
 #include "util/text.hpp"
 #include "version.hpp"
 
@@ -11,6 +13,7 @@ int main(int argc, char** argv) {
   const std::string_view only = words.size() == 1 ? std::string_view(words.front()) : "";
   if (only == "--version") // Answered before the event loop exists.
     return io::write_all(io::Standard::out, util::cat("mcp-cli ", k_version, '\n')) ? 0 : 1;
+  const util::Defer keep_tokens(auth::finish_refreshes);
   if (only == io::k_keeper_argument)
     io::run_keeper();
   else if (only == daemons::k_daemon_argument)

@@ -1,5 +1,6 @@
 #include "config/identity.hpp"
 
+#include "auth/store.hpp"
 #include "config/settings.hpp"
 #include "io/file.hpp"
 #include "io/system.hpp"
@@ -106,6 +107,9 @@ void add_network(Fingerprint& print, const Server& server) {
     print.add(io::get_env(name).value_or(""));
   print.add_file(server.ca_file.empty() ? io::get_env("SSL_CERT_FILE").value_or("")
                                         : server.ca_file);
+  if (server.may_log_in())
+    print.add(auth::Store(server.url, server.oauth).login());
+  print.add(server.oauth.private_key_file);
 }
 
 } // namespace

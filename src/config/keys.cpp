@@ -11,9 +11,10 @@ namespace {
 const std::vector<std::string>& our_keys() {
   static const std::vector<std::string> keys = [] {
     std::vector<std::string> all = {
-        "command",  "args",      "env",     "envFile", "inheritEnv",  "cwd",           "url",
-        "httpUrl",  "serverUrl", "headers", "caFile",  "type",        "timeout",       "roots",
-        "disabled", "enabled",   "openapi", "baseUrl", "credentials", "trustedOrigins"};
+        "command", "args",        "env",           "envFile",  "inheritEnv", "cwd",
+        "url",     "httpUrl",     "serverUrl",     "headers",  "caFile",     "oauth",
+        "type",    "timeout",     "roots",         "disabled", "enabled",    "openapi",
+        "baseUrl", "credentials", "trustedOrigins"};
     all.insert(all.end(), policy_keys().begin(), policy_keys().end());
     return all;
   }();

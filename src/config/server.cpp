@@ -159,6 +159,10 @@ private:
       return take_roots(value);
     if (key == "type") {
       LET(m_type, transport_named(value));
+    } else if (key == "oauth") {
+      LET(m_server.oauth, auth::Settings::parse(value));
+      if (std::string& path = m_server.oauth.private_key_file; !path.empty())
+        path = absolute(path);
     } else if (key == "timeout") {
       m_server.timeout = parse_seconds(value.is_string() ? value.string() : value.number_text());
       if (!m_server.timeout)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "auth/settings.hpp"
 #include "config/file.hpp"
 #include "config/policy.hpp"
 #include "mcp/transport.hpp"
@@ -37,6 +38,7 @@ struct Server {
   std::string url;
   http::Headers headers;
   std::string ca_file;
+  auth::Settings oauth;
   /// Present for an OpenAPI service, which is not an MCP server.
   std::optional<Service> service;
 
@@ -48,6 +50,7 @@ struct Server {
 
   const std::string& name() const { return entry.name; }
   bool is_stdio() const { return !service && transport == mcp::TransportKind::stdio; }
+  bool may_log_in() const { return !service && !is_stdio() && oauth.enabled; }
 };
 
 /// Registers the entry's secrets for redaction. An error names the file, line and field. Without

@@ -88,9 +88,15 @@ public:
   /// The value for the Authorization header; empty if there is none.
   virtual io::Task<Result<std::string>> authorization() = 0;
 
-  /// Told of a 401 or 403 for a request that carried `sent`. Succeeds if authorization() now has
-  /// something better to offer; otherwise its error is the request's.
-  virtual io::Task<Result<void>> challenged(const Response& response, std::string sent) = 0;
+  /// Told of a 401 or 403 for a request that carried `sent`. Succeeds only if the request
+  /// `may_retry` and authorization() now has something better; otherwise its error is the
+  /// request's.
+  virtual io::Task<Result<void>> challenged(const Response& response, std::string sent,
+                                            bool may_retry) = 0;
+
+  /// Adopts a login or logout that has happened meanwhile. If there was one, the result is true,
+  /// and sessions that began before it must not be used again.
+  virtual bool follow_login() { return false; }
 };
 
 } // namespace http

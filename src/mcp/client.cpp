@@ -38,6 +38,11 @@ io::Task<void> Client::reconnect() {
   m_connection = co_await connect(m_host, m_memory);
 }
 
+void Client::retire() {
+  if (current())
+    (*m_connection)->retire();
+}
+
 io::Task<void> Client::close() {
   m_connecting.cancel();
   if (const ConnectionPtr connection = m_connection.value_or(nullptr))

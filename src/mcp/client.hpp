@@ -16,6 +16,8 @@ public:
   io::Task<Result<ConnectionPtr>> connection(Millis timeout);
   /// Null if there is no usable connection.
   const Connection* current() const;
+  /// Running requests go on, but later ones get a new connection.
+  void retire();
   io::Task<void> close();
 
 private:

@@ -10,7 +10,7 @@ namespace mcp {
 namespace {
 
 constexpr size_t k_largest_error_body = 256 * 1024;
-constexpr int k_most_challenges = 3;
+constexpr int k_most_challenges = 2;
 
 io::Task<Error> describe_failure(http::Response& response, bool in_session) {
   Error error = response.error();
@@ -86,9 +86,18 @@ io::Task<Result<http::Response>> HttpChannel::send(http::Request request, bool i
       co_return std::move(response);
     const bool challenged = (response.status == 401 || response.status == 403) &&
                             response.url.origin() == m_url.origin();
-    if (!login || !challenged || challenges == k_most_challenges)
+    if (!login || !challenged)
       co_return fail(co_await describe_failure(response, in_session));
-    CO_TRY(co_await login->challenged(response, authorization));
+    auto renewed =
+        co_await login->challenged(response, authorization, challenges < k_most_challenges);
+    if (renewed)
+      continue;
+    Error& error = renewed.error();
+    if (error.code == Code::auth_required && error.details.empty()) {
+      const Error said = co_await describe_failure(response, false);
+      error.details = said.details;
+    }
+    co_return fail(std::move(error));
   }
 }
 

@@ -2,8 +2,9 @@
 
 import net from "node:net";
 
-const listen = net.Server.prototype.listen;
-net.Server.prototype.listen = function (port, ...rest) {
-  const needsHost = /^\d+$/.test(port) && typeof rest[0] !== "string";
-  return needsHost ? listen.call(this, Number(port), "127.0.0.1", ...rest) : listen.call(this, port, ...rest);
+// Giving listen() a host would make it bind later, and some servers read their port at once.
+const bind = net.Server.prototype._listen2;
+net.Server.prototype._listen2 = function (address, port, family, ...rest) {
+  const needsHost = !address && port >= 0;
+  return needsHost ? bind.call(this, "127.0.0.1", port, 4, ...rest) : bind.call(this, address, port, family, ...rest);
 };

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "util/result.hpp"
+#include "json/value.hpp"
+
+namespace auth {
+
+/// The "oauth" block of a server's entry. Everything in it is optional.
+struct Settings {
+  /// Registers the block's secrets. An error's message continues a sentence that starts "oauth".
+  static Result<Settings> parse(const json::Value& block);
+
+  bool enabled = true;
+  /// The client acts for itself, by the client credentials grant, and needs no person.
+  bool is_machine = false;
+  /// Tells several logins to one server apart.
+  std::string account;
+
+  std::string client_id;
+  std::string client_secret;
+  std::string client_metadata_url;
+  /// PEM text, or the file that holds it.
+  std::string private_key;
+  std::string private_key_file;
+  std::string key_id;
+  std::string signing_algorithm;
+
+  /// Separated by blanks, as everywhere in this folder.
+  std::string scope;
+  std::string redirect_uri;
+  std::string resource;
+  std::string issuer;
+
+  bool has_key() const { return !private_key.empty() || !private_key_file.empty(); }
+};
+
+/// Each scope of the two lists once, in order.
+std::string join_scopes(std::string_view first, std::string_view second);
+
+} // namespace auth

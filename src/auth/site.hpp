@@ -1,0 +1,48 @@
+#pragma once
+
+#include "auth/store.hpp"
+#include "http/client.hpp"
+
+namespace auth {
+
+/// A server that may ask for a login.
+struct Site {
+  std::string url;
+  /// Sent to the origin of `url` alone.
+  http::Headers headers;
+  http::Network network;
+  Settings settings;
+  /// What a person runs to log in.
+  std::string login_command;
+
+  Store store() const { return {url, settings}; }
+};
+
+/// Whether OAuth may use the endpoint: by HTTPS, or on loopback if the server is there too.
+Result<void> check_endpoint(const http::Url& endpoint, const http::Url& server);
+/// The same for text.
+Result<http::Url> checked_endpoint(const Site& site, const std::string& endpoint);
+
+struct Message {
+  std::string url;
+  /// With a Content-Type it is a POST, which no redirect takes to another origin.
+  std::string type;
+  std::string body;
+  std::string authorization;
+};
+
+struct Answer {
+  int status = 0;
+  /// Null unless it is JSON or a form.
+  json::Value body;
+  /// Set for a failure status: auth_failed, with the OAuth error as its details.
+  std::optional<Error> failure;
+};
+
+/// One request of the OAuth protocol, within a time limit. Fails if there is no answer at all.
+io::Task<Result<Answer>> exchange(const Site& site, Message message);
+
+/// "error: error_description" of an OAuth error response.
+std::string describe_oauth_error(const json::Value& fields);
+
+} // namespace auth

@@ -1,0 +1,107 @@
+#include "auth/tokens.hpp"
+
+#include "auth/assertion.hpp"
+#include "auth/encoding.hpp"
+#include "util/encoding.hpp"
+#include "util/redact.hpp"
+#include "util/text.hpp"
+#include "util/unicode.hpp"
+
+#include <algorithm>
+
+namespace auth {
+namespace {
+
+using json::Value;
+
+constexpr double k_longest_lifetime = 1e10;
+
+/// Posts a form with the client's proof of identity.
+io::Task<Result<Answer>> post(const Site& site, const Registration& client, std::string endpoint,
+                              Value form) {
+  Message message{.url = std::move(endpoint), .type = "application/x-www-form-urlencoded"};
+  const std::string& secret =
+      client.client_secret.empty() ? site.settings.client_secret : client.client_secret;
+  if (client.method == "client_secret_basic") {
+    const std::string pair = util::base64(
+        util::cat(util::percent_encode(client.client_id), ':', util::percent_encode(secret)));
+    util::add_secret(pair);
+    message.authorization = "Basic " + pair;
+  } else {
+    form.set("client_id", client.client_id);
+  }
+  if (client.method == "client_secret_post")
+    form.set("client_secret", secret);
+  if (client.method == "private_key_jwt") {
+    CO_LET(const std::string assertion, client_assertion(site.settings, client.issuer));
+    form.set("client_assertion_type", "urn:ietf:params:oauth:client-assertion-type:jwt-bearer");
+    form.set("client_assertion", assertion);
+  }
+  message.body = encode_form(form);
+  co_return co_await exchange(site, std::move(message));
+}
+
+std::string user_in(const Value& response) {
+  const Value claims[] = {claims_of(response["id_token"].string()),
+                          claims_of(response["access_token"].string())};
+  for (const char* name : {"email", "preferred_username", "sub"})
+    for (const Value& token : claims)
+      if (!token[name].string().empty())
+        return util::abbreviate(util::one_line(token[name].string()), 200);
+  return "";
+}
+
+Error refusal(const Answer& answer, const std::string& issuer) {
+  Error error = answer.failure.value_or(Error(Code::auth_failed, issuer + " issued no access token",
+                                              describe_oauth_error(answer.body)));
+  const std::string& reason = answer.body["error"].string();
+  if (answer.status < 500 && !error.transient &&
+      util::is_one_of(reason, {"invalid_grant", "invalid_client", "unauthorized_client"}))
+    error.code = Code::auth_required;
+  return error;
+}
+
+} // namespace
+
+io::Task<Result<Grant>> request_tokens(const Site& site, const Registration& client, Value form) {
+  form.set("resource", client.resource);
+  const int64_t asked_at = now();
+  CO_LET(const Answer answer, co_await post(site, client, client.token_endpoint, std::move(form)));
+  const Value& body = answer.body;
+  for (const char* name : {"access_token", "refresh_token", "id_token"})
+    util::add_secret(body[name].string());
+  Tokens tokens{.access = body["access_token"].string(),
+                .refresh = body["refresh_token"].string(),
+                .issued_at = asked_at};
+  if (answer.failure || tokens.access.empty())
+    co_return fail(refusal(answer, client.issuer));
+  if (!http::check_header({"Authorization", tokens.access}))
+    co_return fail(Code::auth_failed, client.issuer + " issued a token that fits in no header");
+
+  const Value& lifetime = body["expires_in"];
+  const double seconds =
+      lifetime.real().value_or(util::parse_integer(lifetime.string()).value_or(0));
+  if (seconds >= 1)
+    tokens.expires_at = asked_at + static_cast<int64_t>(std::min(seconds, k_longest_lifetime));
+  co_return Grant{.tokens = std::move(tokens), .user = user_in(body)};
+}
+
+io::Task<Result<void>> revoke(const Site& site, const Record& record) {
+  const Registration& client = record.registration;
+  const json::Object tokens = {{"refresh_token", record.tokens.refresh},
+                               {"access_token", record.tokens.access}};
+  bool revoked = false;
+  for (const auto& [kind, token] : tokens) {
+    if (client.revocation_endpoint.empty() || token.string().empty())
+      continue;
+    const Value form = json::Object{{"token", token}, {"token_type_hint", kind}};
+    CO_LET(const Answer answer, co_await post(site, client, client.revocation_endpoint, form));
+    // Many issuers can withdraw only the refresh token, which is the one that lasts.
+    if (answer.failure && !revoked)
+      co_return fail(*answer.failure);
+    revoked = true;
+  }
+  co_return ok();
+}
+
+} // namespace auth
