@@ -53,7 +53,7 @@ select_target() {
   Windows) cc=${tools}gcc-posix cxx=${tools}g++-posix program=mcp-cli.exe ;;
   Darwin)
     cc=${tools}cc cxx=${tools}c++
-    wrap_zig "$processor-macos.12.0"
+    wrap_zig "$processor-macos.13.0"
     ;;
   esac
   ar=${tools}ar ranlib=${tools}ranlib
