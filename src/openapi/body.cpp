@@ -250,18 +250,22 @@ bool is_file_part(const Snapshot& snapshot, const Media& media, std::string_view
   const auto part_type = media.part_types.find(name);
   const bool has_binary_type =
       part_type != media.part_types.end() && !is_textual(part_type->second);
-  const bool is_lone = property->all.size() + property->any.size() == 1;
+  std::vector<const Value*> candidates;
+  for (const auto* schemas : {&property->all, &property->any})
+    for (const Value* schema : *schemas)
+      for (const Value* alternative : alternatives(snapshot, *schema))
+        candidates.push_back(alternative);
   const auto holds_bytes = [&](const Value* whole) {
     const Value& items = keyword(snapshot, *whole, "items");
     const Value& schema = items.is_object() ? items : *whole;
     // Version 3.1 spells raw bytes as a schema that says nothing.
     const bool says_nothing = schema.members().size() == (schema.find("description") ? 1 : 0);
-    return is_binary(snapshot, schema) || (says_nothing && is_lone && !snapshot.is_before_3_1()) ||
+    return is_binary(snapshot, schema) ||
+           (says_nothing && candidates.size() == 1 && !snapshot.is_before_3_1()) ||
            (has_binary_type && keyword(snapshot, schema, "format").is_null() &&
             keyword(snapshot, schema, "contentEncoding").is_null());
   };
-  return std::any_of(property->all.begin(), property->all.end(), holds_bytes) ||
-         std::any_of(property->any.begin(), property->any.end(), holds_bytes);
+  return std::any_of(candidates.begin(), candidates.end(), holds_bytes);
 }
 
 } // namespace openapi

@@ -62,6 +62,21 @@ void convert_bound(const Value& schema, Value& out, const char* bound, const cha
   }
 }
 
+/// Choices of which none has the schema's type would allow no value at all. Authors mean them for
+/// the items of an array, or forgot or added quotes.
+void mend_choices(Value& schema) {
+  const std::string type = schema["type"].string();
+  const json::Array& choices = schema["enum"].items();
+  const auto fits = [&](const Value& choice) {
+    return json::kind_name(choice.kind()) == (type == "integer" ? "number" : type);
+  };
+  if (type.empty() || choices.empty() || std::any_of(choices.begin(), choices.end(), fits))
+    return;
+  if (Value misplaced = choices; type == "array")
+    schema.edit("items").set("enum", std::move(misplaced));
+  schema.erase("enum");
+}
+
 void allow_null(Value& schema) {
   if (schema.find("$ref") || schema.find("allOf") || schema.find("anyOf")) {
     Value either;
@@ -107,6 +122,7 @@ Value SchemaConverter::convert(const Value& schema, References& references, Hidd
   }
   if (const Value* example = schema.find("example"); example && !out.find("examples"))
     out.edit("examples").push(*example);
+  mend_choices(out);
   convert_bound(schema, out, "minimum", "exclusiveMinimum");
   convert_bound(schema, out, "maximum", "exclusiveMaximum");
   convert_reference(schema, out, references);

@@ -152,6 +152,14 @@ bool is_only_null(const json::Value& schema) {
          (schema["nullable"].is_true() && schema.members().size() == 1);
 }
 
+std::vector<const json::Value*> alternatives(const Snapshot& snapshot, const json::Value& schema) {
+  std::vector<const json::Value*> all = {&schema};
+  for (const char* key : {"anyOf", "oneOf"})
+    for (const json::Value& branch : keyword(snapshot, schema, key).items())
+      all.push_back(&branch);
+  return all;
+}
+
 bool is_read_only(const Snapshot& snapshot, const Property& property) {
   const auto marked = [&](const json::Value* schema) {
     return keyword(snapshot, *schema, "readOnly").is_true();

@@ -48,6 +48,9 @@ const json::Value& keyword(const Snapshot& snapshot, const json::Value& schema,
 /// Whether a branch of a union is there only to allow null.
 bool is_only_null(const json::Value& schema);
 
+/// The schema itself and the branches of its union.
+std::vector<const json::Value*> alternatives(const Snapshot& snapshot, const json::Value& schema);
+
 bool is_read_only(const Snapshot& snapshot, const Property& property);
 
 /// Whether the schema stands for raw bytes rather than text.

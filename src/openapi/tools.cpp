@@ -19,9 +19,10 @@ constexpr size_t k_list_growth = 4;
 
 Value file_schema(const Snapshot& snapshot, const Input& input) {
   Value path = json::Object{{"type", "string"}, {"format", k_file_format}};
-  if (keyword(snapshot, input.schema, "items").is_null())
-    return path;
-  return json::Object{{"type", "array"}, {"items", std::move(path)}};
+  for (const Value* schema : alternatives(snapshot, input.schema))
+    if (input.place == Place::field && !keyword(snapshot, *schema, "items").is_null())
+      return json::Object{{"type", "array"}, {"items", std::move(path)}};
+  return path;
 }
 
 bool is_supplied(const Input& input, const std::vector<Preset>& presets) {

@@ -248,6 +248,13 @@ TEST(OpenApiBodies, AFileChoosesMultipart) {
   EXPECT_EQ(service.wire("{f: [a], content-type: application/json}"), "INVALID_ARGUMENT");
 }
 
+TEST(OpenApiBodies, AUnionOfOneFileAndSeveralTakesPaths) {
+  const Service service(with_body(R"({multipart/form-data: {schema: {properties: {
+      f: {anyOf: [{format: binary}, {type: array, items: {format: binary}}]}}}}})"));
+  EXPECT_TRUE(service.accepts("f: [a, b]"));
+  EXPECT_TRUE(util::contains(service.wire("f: [a, b]"), "\r\n<b>\r\n"));
+}
+
 TEST(OpenApiBodies, RawBodiesAreTextOrAFile) {
   EXPECT_EQ(
       Service(with_body("{application/xml: {schema: {properties: {a: {}}}}}")).wire("body: <a/>"),
@@ -269,6 +276,13 @@ TEST(OpenApiSchemas, OlderDialectsBecome2020) {
   EXPECT_TRUE(service.accepts("{n: a, r: 1, u: a}"));
   for (const char* arguments : {"n: b", "r: a", "u: 1", "b: 1"})
     EXPECT_FALSE(service.accepts(arguments)) << arguments;
+}
+
+TEST(OpenApiSchemas, ChoicesOfTheWrongTypeRefuseNoSensibleValue) {
+  const Service service(with_json(R"({properties: {s: {type: string, enum: [1, 2]},
+      a: {type: array, items: {type: string}, enum: [x]}}})"));
+  EXPECT_TRUE(service.accepts("{s: '1', a: [x]}"));
+  EXPECT_FALSE(service.accepts("a: [y]"));
 }
 
 TEST(OpenApiNames, ClashesGetSuffixesThatIgnoreOrder) {
