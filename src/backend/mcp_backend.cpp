@@ -22,6 +22,9 @@ constexpr Millis k_courtesy{5000};
 /// How long the list of a server that cannot announce changes is used for calls.
 constexpr Millis k_unannounced_lifetime{2000};
 
+/// A longer result is no complaint about an unknown tool, and need not be searched for one.
+constexpr size_t k_longest_refusal = 64 * 1024;
+
 bool mirrors_headers(const Connection& connection) {
   return connection.facts().is_modern() && connection.facts().transport == mcp::TransportKind::http;
 }
@@ -228,8 +231,9 @@ io::Task<Result<std::string>> McpBackend::call(Attempt& attempt) {
 
   attempt.called = true;
   auto result = co_await carry_out(attempt, std::move(call), as_task);
-  const bool refused = result ? json::Fields(*result)["isError"] == "true"
-                              : result.error().code == Code::server_error;
+  const bool refused =
+      result ? result->size() < k_longest_refusal && json::Fields(*result)["isError"] == "true"
+             : result.error().code == Code::server_error;
   if (refused) { // Servers report an unknown tool in many ways, but their list tells.
     const auto known = co_await io::within(after(k_courtesy), find_tool(attempt, k_any_age));
     if (known && !*known && known->error().code == Code::tool_not_found)

@@ -5,7 +5,6 @@
 #include "io/group.hpp"
 #include "util/defer.hpp"
 #include "util/text.hpp"
-#include "util/unicode.hpp"
 #include "json/parse.hpp"
 #include "json/raw.hpp"
 
@@ -22,17 +21,16 @@ io::Task<void> hint_after_silence(Output& output) {
 
 Result<std::string> json_object(std::string_view text, std::string_view origin) {
   const char* advice = R"(Give a JSON object in single quotes, such as '{"key": "value"}')";
-  if (const auto valid = json::validate(text); !valid)
-    return fail(valid.error().code == Code::invalid_json ? Code::invalid_json_arguments
-                                                         : valid.error().code,
-                util::cat("Invalid JSON in ", origin), valid.error().message, advice);
-  if (!util::trim(util::without_bom(text)).starts_with('{'))
+  auto compact = json::compact(text);
+  if (!compact)
+    return fail(compact.error().code == Code::invalid_json ? Code::invalid_json_arguments
+                                                           : compact.error().code,
+                util::cat("Invalid JSON in ", origin), compact.error().message, advice);
+  if (!compact->starts_with('{'))
     return fail(Code::invalid_json_arguments, util::cat("Expected a JSON object in ", origin),
                 util::cat("It holds this type: ", json::kind_name(json::load(text).kind())),
                 advice);
-  json::Writer writer(json::Style::compact);
-  writer.raw(text);
-  return writer.take();
+  return compact;
 }
 
 io::Task<Result<std::string>> read_standard_input(Output& output) {

@@ -2,13 +2,14 @@
 
 #include "util/text.hpp"
 #include "util/unicode.hpp"
-#include "json/raw.hpp"
+#include "json/string_scan.hpp"
 #include "json/write.hpp"
 
 #include <boost/json/basic_parser_impl.hpp>
 #include <boost/json/src.hpp>
 
 #include <charconv>
+#include <utility>
 
 namespace json {
 namespace {
@@ -162,26 +163,54 @@ Error describe(std::string_view text, size_t offset, const error_code& error) {
 }
 
 template <class Consumer>
-Result<void> feed(std::string_view original, Syntax syntax, Consumer& consumer) {
-  original = util::without_bom(original);
-  const auto repaired = inline_lone_surrogates(original);
-  const std::string_view text = repaired ? *repaired : original;
-
+Result<void> feed(std::string_view text, Syntax syntax, Consumer& consumer) {
+  text = util::without_bom(text);
   boost::json::parse_options options;
   options.max_depth = k_max_depth;
   options.allow_comments = options.allow_trailing_commas = syntax == Syntax::edited;
-  options.allow_invalid_utf8 = syntax == Syntax::received || (repaired && util::is_utf8(original));
+  options.allow_invalid_utf8 = syntax == Syntax::received;
 
-  boost::json::basic_parser<Events<Consumer>> parser(options, &consumer);
+  const Consumer unused = consumer;
+  size_t used = 0;
   error_code error;
-  const size_t used = parser.write_some(false, text.data(), text.size(), error);
-  if (!error && used < text.size())
-    error = boost::json::error::extra_data;
-  if (!error)
+  const auto attempt = [&](std::string_view input) {
+    consumer = unused;
+    boost::json::basic_parser<Events<Consumer>> parser(options, &consumer);
+    used = parser.write_some(false, input.data(), input.size(), error);
+    if (!error && used < input.size())
+      error = boost::json::error::extra_data;
+    return !error;
+  };
+  if (attempt(text))
     return ok();
-  if (syntax != Syntax::received && (!util::is_utf8(original) || util::contains(text, {"\0", 1})))
+  if (syntax != Syntax::received && (!util::is_utf8(text) || util::contains(text, {"\0", 1})))
     return fail(Code::invalid_json, "the text is not UTF-8; save it with that encoding");
-  return fail(describe(text, used, error));
+  const auto repaired = inline_lone_surrogates(text);
+  options.allow_invalid_utf8 = true;
+  if (repaired && attempt(*repaired))
+    return ok();
+  return fail(describe(repaired ? *repaired : text, used, error));
+}
+
+/// The text with its long plain strings emptied, which is valid if and only if the text is.
+/// Nothing if it seems to be made of short ones.
+std::optional<std::string> without_long_strings(std::string_view text) {
+  constexpr size_t k_long = 256;
+  constexpr size_t k_largest_rest = 64 * 1024;
+  std::string rest;
+  size_t copied = 0;
+  for (size_t at = 0; (at = text.find('"', at)) != std::string_view::npos;) {
+    if (rest.size() + at - copied > k_largest_rest + at / 4)
+      return std::nullopt;
+    const auto [end, is_plain] = scan_string(text, at);
+    if (is_plain && end - at >= k_long) {
+      util::append(rest, text.substr(copied, at - copied), R"("")");
+      copied = end;
+    }
+    at = end;
+  }
+  rest += text.substr(copied);
+  return rest;
 }
 
 } // namespace
@@ -192,19 +221,18 @@ Result<Value> parse(std::string_view text, Syntax syntax) {
   return builder.take();
 }
 
-Result<void> validate(std::string_view text, Syntax syntax) {
-  Ignorer ignorer;
-  return feed(text, syntax, ignorer);
-}
-
 Result<std::string> compact(std::string_view text, Syntax syntax) {
   Writer writer(Style::compact);
   TRY(feed(text, syntax, writer));
   return writer.take();
 }
 
-void replay(std::string_view text, Writer& writer) {
-  (void)feed(text, Syntax::received, writer);
+Result<void> validate(std::string_view text, Syntax syntax) {
+  Ignorer ignorer;
+  if (syntax == Syntax::received && text.size() > 4096)
+    if (const auto rest = without_long_strings(text); rest && feed(*rest, syntax, ignorer))
+      return ok();
+  return feed(text, syntax, ignorer);
 }
 
 } // namespace json

@@ -2,6 +2,7 @@
 
 #include "util/unicode.hpp"
 #include "json/parse.hpp"
+#include "json/string_scan.hpp"
 
 #include <algorithm>
 
@@ -53,17 +54,9 @@ private:
   }
 
   void skip_string() {
-    size_t backslashes = 0;
-    do {
-      m_at = m_text.find('"', m_at + 1);
-      if (m_at == std::string_view::npos) {
-        m_at = m_text.size();
-        return;
-      }
-      for (backslashes = 0; m_text[m_at - 1 - backslashes] == '\\';)
-        ++backslashes;
-    } while (backslashes % 2 == 1);
-    ++m_at;
+    const size_t quote = m_text.find('"', m_at + 1);
+    const bool closes = quote != std::string_view::npos && m_text[quote - 1] != '\\';
+    m_at = closes ? quote + 1 : scan_string(m_text, m_at).end;
   }
 
   void skip_container() {

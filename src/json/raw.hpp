@@ -8,8 +8,6 @@
 
 namespace json {
 
-class Writer;
-
 struct Field {
   std::string key;
   /// From the key's opening quote to the end of the value.
@@ -50,8 +48,5 @@ Value load(std::string_view text);
 
 /// The content of a string literal; empty for any other text.
 std::string unquote(std::string_view literal);
-
-/// Feeds valid text to a writer.
-void replay(std::string_view text, Writer& writer);
 
 } // namespace json

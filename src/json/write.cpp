@@ -4,10 +4,12 @@
 #include "util/unicode.hpp"
 #include "json/number.hpp"
 #include "json/raw.hpp"
+#include "json/string_scan.hpp"
 
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
+#include <utility>
 
 namespace json {
 namespace {
@@ -166,6 +168,10 @@ void Writer::key(std::string_view text) {
   paint("1;34");
   quoted(text);
   paint("0");
+  end_key();
+}
+
+void Writer::end_key() {
   m_out += m_style == Style::compact ? ":" : ": ";
   m_after_key = true;
 }
@@ -210,7 +216,48 @@ void Writer::value(const Value& value) {
 }
 
 void Writer::raw(std::string_view text) {
-  replay(text, *this);
+  text = util::without_bom(text);
+  for (size_t at = 0; at < text.size();) {
+    const char c = text[at];
+    if (c == '"') {
+      at = copy_string(text, at);
+    } else if (c == '{' || c == '[') {
+      open(text[at++]);
+    } else if (c == '}' || c == ']') {
+      close(text[at++]);
+    } else if (c == ',' || c == ':' || c <= ' ') {
+      ++at;
+    } else {
+      const size_t start = at;
+      while (at < text.size() && text[at] > ' ' && text[at] != ',' && text[at] != '}' &&
+             text[at] != ']')
+        ++at;
+      literal(text.substr(start, at - start));
+    }
+  }
+}
+
+size_t Writer::copy_string(std::string_view text, size_t start) {
+  const auto [end, is_plain] = scan_string(text, start);
+  const std::string_view spelt = text.substr(start, end - start);
+  size_t next = end;
+  while (next < text.size() && text[next] <= ' ')
+    ++next;
+  const bool is_key = next < text.size() && text[next] == ':';
+  if (!is_plain || m_style == Style::coloured || !util::is_utf8(spelt)) {
+    is_key ? key(unquote(spelt)) : string(unquote(spelt));
+    return end;
+  }
+  separate();
+  if (m_sink && spelt.size() >= k_piece_size) {
+    m_sink(std::exchange(m_out, {}));
+    m_sink(spelt);
+  } else {
+    m_out += spelt;
+  }
+  if (is_key)
+    end_key();
+  return end;
 }
 
 std::string write(const Value& value, Style style) {

@@ -24,7 +24,8 @@ public:
   /// A number, true, false or null.
   void literal(std::string_view text);
   void value(const Value& value);
-  /// Copies JSON text in this writer's style without building a Value. The text must be valid.
+  /// Copies JSON text in this writer's style without building a Value. It must be valid, and
+  /// without comments.
   void raw(std::string_view text);
 
   std::string take() { return std::move(m_out); }
@@ -34,6 +35,8 @@ private:
   void new_line();
   void paint(std::string_view colour);
   void quoted(std::string_view text);
+  void end_key();
+  size_t copy_string(std::string_view text, size_t start);
   void spill();
 
   Style m_style;

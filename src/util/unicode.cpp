@@ -5,6 +5,7 @@
 #include <boost/nowide/utf/utf.hpp>
 
 #include <cstdio>
+#include <cstring>
 
 namespace util {
 namespace {
@@ -26,9 +27,17 @@ char32_t take_character(std::string_view& text) {
 }
 
 bool is_utf8(std::string_view text) {
-  while (!text.empty())
-    if (take_character(text) == k_malformed)
+  while (!text.empty()) {
+    for (uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
+      std::memcpy(&word, text.data(), sizeof word);
+      if (word & 0x8080808080808080)
+        break;
+    }
+    while (!text.empty() && (text.front() & 0x80) == 0)
+      text.remove_prefix(1);
+    if (!text.empty() && take_character(text) == k_malformed)
       return false;
+  }
   return true;
 }
 

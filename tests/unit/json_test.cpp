@@ -76,6 +76,26 @@ TEST(Json, ComparesNumbersExactly) {
   EXPECT_EQ(json::load("1.5").integer(), std::nullopt);
 }
 
+TEST(Json, ShortCutsForLongStringsChangeNoVerdictAndNoText) {
+  const std::vector<std::string> usual = {"text ", "\\\"", "\\\\", "\\n", "é", ":"};
+  const std::vector<std::string> rare = {"\"",      "\\",      "\n",   "\\/",
+                                         "\\u00e9", "\\ud800", "\xFF", "\",\""};
+  std::mt19937 random(2);
+  for (int i = 0; i < 300; ++i) {
+    std::string text = "[\"";
+    for (int piece = 0; piece < 2000; ++piece)
+      text += random() % 1500 == 0 ? rare[random() % rare.size()] : usual[random() % usual.size()];
+    text += "\"]";
+    const auto value = json::parse(text, json::Syntax::received);
+    ASSERT_EQ(json::validate(text, json::Syntax::received).has_value(), value.has_value());
+    if (value) {
+      json::Writer copy(json::Style::compact);
+      copy.raw(text);
+      ASSERT_EQ(copy.take(), json::write(*value));
+    }
+  }
+}
+
 TEST(Json, EveryReaderAgreesOnRandomValues) {
   std::mt19937 random(1);
   for (int i = 0; i < 1000; ++i) {
