@@ -56,14 +56,14 @@ bool is_needed(const Shape& object, const Property& property) {
 json::Value example(const Parameters& parameters, const Shape& shape, int& budget) {
   if (const json::Value* stated = stated_example(shape))
     return *stated;
-  if (--budget > 0 && (shape.types & k_object) && !shape.properties.empty()) {
+  if (--budget > 0 && (shape.types & k_object) &&
+      (shape.types != k_any || !shape.properties.empty())) {
     json::Object members;
     for (const Property& property : shape.properties)
       if (is_needed(shape, property))
         members.push_back({std::string(property.name),
                            example(parameters, parameters.shape(property.term), budget)});
-    if (!members.empty() || !(shape.types & k_string))
-      return members;
+    return members;
   }
   if (shape.types & k_string)
     return example_text(shape);
