@@ -18,6 +18,10 @@ bool is_due(const Tokens& tokens) {
   return tokens.access.empty() || (tokens.expires_at != 0 && now() >= tokens.expires_at - margin);
 }
 
+bool is_replaced(const Tokens& tokens, std::string_view stale) {
+  return !tokens.access.empty() && tokens.access != stale;
+}
+
 /// Whatever went wrong on the way to a token, the request that needs it has not run.
 Error before_request(Error error) {
   if (error.code != Code::auth_required)
@@ -113,12 +117,15 @@ io::Task<Result<void>> Bearer::challenged(const http::Response& response, std::s
     co_return fail(response.error());
 
   CO_LET(const Record record, load());
+  const std::string stale = sent.substr(sent.find(' ') + 1);
+  if (may_retry && is_replaced(record.tokens, stale))
+    co_return ok();
   const bool would_help =
       challenge.needs_more_scope()
           ? m_site.settings.is_machine && join_scopes(record.scope, challenge.scope) != record.scope
           : can_renew(record);
   if (may_retry && would_help) {
-    const auto renewed = co_await renew(sent.substr(sent.find(' ') + 1), challenge);
+    const auto renewed = co_await renew(stale, challenge);
     if (!renewed)
       co_return fail(before_request(renewed.error()));
     co_return ok();
@@ -132,7 +139,7 @@ io::Task<Result<std::string>> Bearer::renew(std::string stale, std::optional<Cha
   CO_LET(Record record, load());
   if (!can_renew(record))
     co_return fail(Code::auth_required, "The login has ended", "", m_site.login_command);
-  if (record.tokens.access != stale && !record.tokens.access.empty())
+  if (is_replaced(record.tokens, stale))
     co_return record.tokens.access;
 
   if (challenge)

@@ -40,6 +40,9 @@ public:
     if (result && output.failure())
       result = fail(*output.failure());
     m_context.apply_output_options();
+    const auto config = m_context.options.get("config");
+    if (!result && config && util::contains(result.error().suggestion, "mcp-cli login"))
+      result.error().suggestion += " -c " + util::shell_quote(*config);
     // A reader that has seen enough, such as head, is no news to anyone.
     if (!result && !(output.failure() && output.failure()->code == Code::interrupted))
       output.report(result.error());

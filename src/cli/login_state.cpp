@@ -30,6 +30,8 @@ json::Value describe_login(const auth::Record& record) {
 }
 
 json::Value describe_login(const config::Entry& entry) {
+  if (entry.value.find("command"))
+    return nullptr;
   const auto server = config::resolve(entry, true);
   if (!server || !server->may_log_in())
     return nullptr;

@@ -1,5 +1,6 @@
 #include "backend/openapi_source.hpp"
 #include "cli/flags/help.hpp"
+#include "cli/login_state.hpp"
 #include "cli/registry.hpp"
 #include "config/mask.hpp"
 #include "http/headers.hpp"
@@ -169,12 +170,16 @@ Outcome remove(Context& context, std::string name) {
   co_return 0;
 }
 
-std::string describe(const config::Entry& entry, const json::Value& shown) {
+std::string describe(const config::Entry& entry, const json::Value& shown,
+                     const json::Value& login) {
   std::string text = config::location(shown);
   for (const auto& [name, value] : shown["env"].members())
     util::append(text, " [", name, '=', value.string(), ']');
   for (const auto& [name, value] : shown["headers"].members())
     util::append(text, " [", name, ": ", value.string(), ']');
+  if (!login.is_null())
+    util::append(text, " (logged in", login["user"].is_null() ? "" : " as ", login["user"].string(),
+                 ')');
   return entry.is_disabled() ? text + " (disabled)" : text;
 }
 
@@ -185,10 +190,12 @@ Outcome list(Context& context) {
   for (const std::string& name : config->names()) {
     CO_LET(const config::Entry entry, config->find(name));
     const json::Value shown = config::masked(entry.value);
-    by_file[entry.file->path].push_back({name, describe(entry, shown)});
+    const json::Value login = describe_login(entry);
+    by_file[entry.file->path].push_back({name, describe(entry, shown, login)});
     all.push(json::Object{{"name", name},
                           {"file", entry.file->path},
                           {"disabled", entry.is_disabled()},
+                          {"login", login},
                           {"entry", shown}});
   }
   std::string text;
