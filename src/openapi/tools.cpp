@@ -85,9 +85,9 @@ private:
                                 : !own.empty()
                                     ? own
                                     : keyword(m_snapshot, input.schema, "description").string()));
-    for (const char* note :
-         {input.note.c_str(), input.is_file ? "The path of the file to send." : "",
-          supplied ? "The server's entry supplies it." : ""})
+    if (input.is_file)
+      text.insert(0, text.empty() ? "The path of a file to send." : "The path of a file to send. ");
+    for (const char* note : {input.note.c_str(), supplied ? "The server's entry supplies it." : ""})
       if (*note != '\0')
         util::append(text, text.empty() ? "" : text.ends_with('.') ? " " : ". ", note);
     schema.set("description", std::move(text));
