@@ -11,6 +11,9 @@ Outcome run_foreground_daemon(Context& context, std::vector<std::string> words) 
     co_return fail(Code::too_many_arguments, "--daemon takes no command",
                    "Start the daemon by itself, then run commands with -s", "mcp-cli --help");
   CO_LET(config::Server server, co_await context.resolve(name));
+  if (server.service)
+    co_return fail(Code::invalid_target, "An OpenAPI service has no connection to keep open", "",
+                   "Call it without --daemon");
   CO_LET(const daemons::Address address, daemons::Address::explicit_for(server.entry));
   daemons::Plan plan{
       .server = std::move(server),

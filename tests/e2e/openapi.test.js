@@ -90,6 +90,9 @@ test("every command sees the operations, behind the entry's policy", async (t) =
   assert.deepEqual((await box.ok(["call", "api", "list"])).json.structuredContent, { n: 1.1 });
   const input = '{"server":"api","tool":"items/get","arguments":{"id":"x"}}\n';
   assert.equal((await box.ok(["batch"], { input })).json.meta.httpStatus, 200);
+  const env = { MCP_CLI_LINE: "mcp-cli api items/get --ta" };
+  assert.match((await box.ok(["completion", "fish"], { env })).stdout, /^--tags/);
+  assertFails(await box.run(["--daemon", "api"]), "INVALID_TARGET");
   assertFails(await box.run(["api", "create"]), "TOOL_DISABLED");
   assertFails(await box.run(["api", "clear"]), "AMBIGUOUS_COMMAND");
   assertFails(await box.run(["api", "lost"]), "TOOL_NOT_FOUND", /list/);
