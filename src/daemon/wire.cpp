@@ -24,8 +24,8 @@ void write_frame(io::Stream& stream, Frame frame) {
   stream.write(std::move(frame.body));
 }
 
-io::Task<std::optional<Frame>> read_frame(io::Stream& stream) {
-  const auto line = co_await stream.read_line(128);
+io::Task<std::optional<Frame>> read_frame(io::Reader& reader) {
+  const auto line = co_await reader.read_line(128);
   if (!line || !*line)
     co_return std::nullopt;
   std::string_view numbers = **line;
@@ -33,7 +33,7 @@ io::Task<std::optional<Frame>> read_frame(io::Stream& stream) {
   frame.kind = static_cast<Kind>(take_number(numbers));
   frame.id = take_number(numbers);
   for (std::string* part : {&frame.head, &frame.body}) {
-    auto bytes = co_await stream.read_exactly(take_number(numbers));
+    auto bytes = co_await reader.read_exactly(take_number(numbers));
     if (!bytes)
       co_return std::nullopt;
     *part = std::move(*bytes);

@@ -41,7 +41,7 @@ struct Frame {
 
 void write_frame(io::Stream& stream, Frame frame);
 /// Nothing once the peer is gone.
-io::Task<std::optional<Frame>> read_frame(io::Stream& stream);
+io::Task<std::optional<Frame>> read_frame(io::Reader& reader);
 
 Frame request_frame(int64_t id, const backend::Request& request, const mcp::Caller& caller);
 /// Also sets the caller's wishes.
