@@ -61,7 +61,7 @@ test("a login is kept in a private, versioned file, is listed, and never shows i
 });
 
 test("no session or catalog survives a login as someone else, or a logout", async (t) => {
-  const { box, issuer, call, record, files } = await loggedIn(t);
+  const { box, issuer, server, call, record, files } = await loggedIn(t);
   assert.match((await box.ok(["info", "s", "-d"])).stdout, /For first/);
   issuer.user = "second@example.com";
   await box.ok(["login", "s"]);
@@ -72,6 +72,8 @@ test("no session or catalog survives a login as someone else, or a logout", asyn
   assert.equal((await box.ok(["logout", "s"])).stdout, "Logged out of s\n");
   assert.deepEqual(issuer.requests("revoke").map(({ fields }) => fields.token), [refreshToken, accessToken]);
   assert.deepEqual(files(), []);
+  const { verb, headers } = server.seen.at(-1);
+  assert.deepEqual([verb, headers.authorization], ["DELETE", `Bearer ${accessToken}`]);
   assertFails(await call(), "AUTH_REQUIRED");
   assertFails(await box.run(["info", "s", "-d"]), "AUTH_REQUIRED");
   assert.equal((await box.ok(["logout", "s"])).stdout, "Not logged in to s\n");
@@ -237,6 +239,13 @@ test("without a browser the answer can be pasted, and only this login's counts",
   second.login.stdin.write(`\r\n  ${second.address} \r\n`);
   assert.match((await second.login.done).stdout, /Logged in to s as first@example.com\n$/);
   assert.equal(await box.text("s", "write"), as("first"));
+});
+
+test("on a terminal the browser's return ends the wait for a pasted answer", async (t) => {
+  const { box } = await setUp(t);
+  const { code, stdout } = await box.terminal("mcp-cli login s").done;
+  assert.equal(code, 0);
+  assert.match(stdout, /paste that page[^]*Logged in to s as first@example.com/);
 });
 
 test("a login that nobody can finish fails at once, or at its time limit", async (t) => {

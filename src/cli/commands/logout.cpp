@@ -3,6 +3,8 @@
 #include "backend/endpoint.hpp"
 #include "cli/context.hpp"
 #include "cli/login_state.hpp"
+#include "daemon/address.hpp"
+#include "daemon/wire.hpp"
 #include "util/text.hpp"
 
 namespace cli {
@@ -11,10 +13,26 @@ const Command& logout_command();
 
 namespace {
 
+constexpr Millis k_time_to_leave{3000};
+
+/// Comes first, so that the daemon still has the token with which to end its session.
+io::Task<Result<void>> stop_daemon(std::string identity) {
+  CO_LET(const daemons::Address address, daemons::Address::pooled(identity));
+  const Deadline deadline = after(k_time_to_leave);
+  const daemons::Greeted greeted = co_await daemons::dial(address, deadline);
+  if (greeted.stream) {
+    daemons::write_frame(*greeted.stream, {daemons::Kind::stop});
+    CO_TRY(co_await io::FileLock::take(address.lock, deadline));
+  }
+  co_return ok();
+}
+
 Outcome run(Context& context, Arguments arguments) {
   CO_LET(const config::Server server,
          co_await server_with_login(context, logout_command(), arguments.words));
-  backend::Catalog(config::identify(server).full).remove();
+  const std::string identity = config::identify(server).full;
+  co_await stop_daemon(identity); // One that stays has no token from now on.
+  backend::Catalog(identity).remove();
   const auth::Site site = backend::site_of(server);
   CO_LET(const auth::Logout logout, co_await auth::log_out(site));
   if (!logout.revoked)
