@@ -34,7 +34,10 @@ export function received(box, method) {
 export async function listen(t, handler, tls) {
   const server = tls ? https.createServer(tls, handler) : http.createServer(handler);
   await once(server.listen(0, "127.0.0.1"), "listening");
-  t.after(() => server.close().closeAllConnections());
+  t.after(() => {
+    server.close();
+    server.closeAllConnections();
+  });
   return `${tls ? "https" : "http"}://127.0.0.1:${server.address().port}`;
 }
 
