@@ -135,9 +135,6 @@ CODE(get_stream_mishandled, warning, LEGACY "basic/transports#listening-for-mess
 CODE(origin_not_validated, warning, MODERN "basic/transports/streamable-http#security-%26-endpoint",
      "A local server takes requests from a foreign Origin, so web pages can reach it by DNS rebinding.",
      "Answer 403 when the Origin header is not one that you trust.")
-CODE(transport_deprecated, warning, MODERN "basic/transports/streamable-http#backward-compatibility",
-     "The server uses the HTTP+SSE transport of 2024-11-05.",
-     "Offer Streamable HTTP.")
 
 CODE(stdio_unexpected_output, warning, MODERN "basic/transports/stdio#receiving-messages",
      "Standard output holds a line that is not JSON.",

@@ -10,7 +10,7 @@
 namespace check {
 namespace {
 
-constexpr size_t k_longest_message = 1000;
+constexpr size_t k_longest_message = 2500;
 
 size_t count_in(const Findings& findings, Severity severity) {
   return std::count_if(findings.begin(), findings.end(),
@@ -39,7 +39,7 @@ std::string HostReport::verdict() const {
     return "rejects the tool list";
   if (!rejected.empty())
     return util::cat("rejects ", rejected.size(), rejected.size() == 1 ? " tool" : " tools");
-  return problems.empty() ? "loads every tool" : "loads every tool, with changes";
+  return problems.empty() ? "loads every tool" : "loads every tool, with caveats";
 }
 
 Severity Report::status() const {
@@ -63,7 +63,8 @@ bool Report::has(Rule rule) const {
 
 bool Report::is_unreachable() const {
   return has(Rule::transport_error) || has(Rule::connect_timeout) || has(Rule::response_timeout) ||
-         has(Rule::timeout) || has(Rule::scenario_timeout);
+         has(Rule::timeout) || has(Rule::scenario_timeout) ||
+         (has(Rule::stdio_process_error) && revisions.empty());
 }
 
 std::string timestamp() {

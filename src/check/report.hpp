@@ -41,7 +41,7 @@ struct HostReport {
     /// Empty where it concerns the server as a whole.
     std::string tool;
     std::string reason;
-    /// False where the host loads the tool but alters it.
+    /// False where the host alters the tool, or is only suspected of rejecting it.
     bool rejected = true;
   };
 
@@ -87,7 +87,7 @@ struct Report {
   std::vector<ToolReport> tools;
   /// Empty unless there are tools.
   std::vector<HostReport> hosts;
-  /// The array of tools as the server sent it, for a baseline; null unless all of it was read.
+  /// The array of tools for a baseline, not redacted; null unless all of it was read.
   json::Value definitions;
 
   Severity status() const;

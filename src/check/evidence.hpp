@@ -1,0 +1,128 @@
+#pragma once
+
+// What the probes saw of a server, before any rule has judged it.
+
+#include "check/codes.hpp"
+#include "mcp/protocol.hpp"
+#include "mcp/transport.hpp"
+
+#include <map>
+
+namespace check {
+
+/// The head of the last HTTP response to a request.
+struct Head {
+  /// Zero if none came, as over stdio.
+  int status = 0;
+  std::string reason;
+  http::Headers headers;
+  int redirects = 0;
+  /// Where it came from, without the query.
+  std::string place;
+};
+
+/// What came of one request.
+struct Answer {
+  /// The `details` of an error may quote an HTTP body, which no finding may repeat.
+  Result<json::Value> result;
+  Head head;
+  Millis duration{};
+
+  bool failed_with(Code code) const { return !result && result.error().code == code; }
+  /// The number of the JSON-RPC error, or zero.
+  int rpc_code() const { return result ? 0 : result.error().remote_code; }
+};
+
+/// One of the four paged lists.
+struct ListKind {
+  std::string_view method;
+  /// The result's member that holds the entries.
+  std::string_view member;
+  std::string_view capability;
+  /// A string that each entry needs beside its name.
+  std::string_view address;
+  Rule failure;
+};
+
+inline constexpr std::array<ListKind, 4> k_lists = {{
+    {"tools/list", "tools", "tools", "", Rule::tools_list_failure},
+    {"resources/list", "resources", "resources", "uri", Rule::resources_list_failure},
+    {"resources/templates/list", "resourceTemplates", "resources", "uriTemplate",
+     Rule::resources_list_failure},
+    {"prompts/list", "prompts", "prompts", "", Rule::prompts_list_failure},
+}};
+
+struct Listing {
+  const ListKind* kind = nullptr;
+  bool declared = false;
+  size_t pages = 0;
+  size_t count = 0;
+  /// The first page without its entries.
+  json::Value envelope;
+  /// Kept for tools alone.
+  json::Array entries;
+  /// Why the list could not be read to its end.
+  std::optional<Answer> failure;
+
+  bool is_tools() const { return kind == k_lists.data(); }
+  bool is_templates() const { return kind->address == "uriTemplate"; }
+};
+
+/// A request that tries one duty of the server.
+enum class Probe : uint8_t {
+  notification,
+  unknown_method,
+  /// `initialize` with a revision that does not exist.
+  unknown_revision,
+  /// Any other request under that revision.
+  unknown_version,
+  header_mismatch,
+  unknown_session,
+  get_stream,
+  foreign_origin,
+};
+
+inline constexpr std::string_view k_unknown_version = "1999-01-01";
+
+/// What the server did under one revision.
+struct Era {
+  std::string version;
+  /// The result of `initialize` or `server/discover`.
+  json::Value greeting;
+  std::string session;
+  /// In the order of k_lists.
+  std::array<Listing, k_lists.size()> lists;
+  std::map<Probe, Answer> probes;
+
+  bool is_modern() const { return version == mcp::k_modern_version; }
+};
+
+/// What arrived unasked, or was no message. Each list holds the first few distinct cases.
+struct Noise {
+  std::vector<std::string> not_json;
+  std::vector<std::string> not_rpc;
+  bool has_response_without_id = false;
+  bool has_oversized_line = false;
+};
+
+struct Evidence {
+  mcp::TransportKind transport = mcp::TransportKind::http;
+  bool sent_credentials = false;
+  /// Set if a redirect led to a URL that the options rule out.
+  std::optional<Rule> refused_hop;
+  /// The first handshake that succeeded, or else the one that best tells why none did.
+  Answer handshake;
+  /// Newest first; empty if no handshake succeeded.
+  std::vector<Era> eras;
+  /// Further revisions that `initialize` agreed to.
+  std::vector<std::string> older_revisions;
+  Noise noise;
+  /// A stdio server outlived its input.
+  bool lingered = false;
+  /// Behind a 401 that points to OAuth: the issuer, or why a client could not log in.
+  std::optional<Result<std::string>> oauth;
+
+  bool is_stdio() const { return transport == mcp::TransportKind::stdio; }
+};
+
+} // namespace check
