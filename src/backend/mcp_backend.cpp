@@ -25,6 +25,8 @@ constexpr Millis k_unannounced_lifetime{2000};
 /// A longer result is no complaint about an unknown tool, and need not be searched for one.
 constexpr size_t k_longest_refusal = 64 * 1024;
 
+constexpr int k_url_elicitation_required = -32042;
+
 bool mirrors_headers(const Connection& connection) {
   return connection.facts().is_modern() && connection.facts().transport == mcp::TransportKind::http;
 }
@@ -92,7 +94,12 @@ bool leaves_outcome_open(const Error& error) {
 Error explain(Error error, const Request& request, const std::string& server) {
   const bool is_missing = error.remote_code == mcp::rpc::invalid_params ||
                           error.remote_code == mcp::rpc::resource_not_found;
-  if (error.code == Code::server_error && request.op == Op::call_tool) {
+  if (error.remote_code == k_url_elicitation_required) {
+    error.code = Code::input_required;
+    error.message = "The server wants you to visit a URL first";
+    error.details_json = error.remote_data;
+    error.suggestion = "Open the URL if you trust it, then repeat the command";
+  } else if (error.code == Code::server_error && request.op == Op::call_tool) {
     error.code = Code::tool_execution_failed;
     error.message = util::cat("Tool \"", request.name, "\" failed");
     error.suggestion =
@@ -106,6 +113,8 @@ Error explain(Error error, const Request& request, const std::string& server) {
   } else if (error.code == Code::server_connection_failed) {
     error.message = util::cat("Server \"", server, "\": ", error.message);
   }
+  if (error.suggestion.empty())
+    error.suggestion = "mcp-cli check " + util::shell_quote(server);
   return error;
 }
 

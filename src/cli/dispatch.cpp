@@ -45,7 +45,7 @@ public:
       result.error().suggestion += " -c " + util::shell_quote(*config);
     // A reader that has seen enough, such as head, is no news to anyone.
     if (!result && !(output.failure() && output.failure()->code == Code::interrupted))
-      output.report(result.error());
+      output.report(with_runnable_suggestion(result.error()));
     const bool interrupted = !result && result.error().code == Code::interrupted;
     io::run(io::within(interrupted ? after(k_time_after_interrupt) : k_never, close()));
     if (result)
@@ -57,6 +57,25 @@ private:
   static Outcome interruption() {
     co_await io::interruption();
     co_return fail(Code::interrupted, "Interrupted");
+  }
+
+  /// A suggested command is written for the default configs. It needs this command's -c, and with
+  /// a flat config it must leave the server out.
+  Error with_runnable_suggestion(Error error) {
+    constexpr std::string_view k_program = "mcp-cli";
+    const auto path = m_context.options.get("config");
+    std::string& text = error.suggestion;
+    if (!path || !text.starts_with("mcp-cli ") || util::contains(text, " -c "))
+      return error;
+    if (const auto config = m_context.config(); config && (*config)->flat()) {
+      const std::string server = util::cat(' ', util::shell_quote((*config)->names().front()), ' ');
+      const size_t at = (text + ' ').find(server);
+      if (at != std::string::npos && !text.starts_with("mcp-cli check") &&
+          !text.starts_with("mcp-cli daemon"))
+        text.erase(at, server.size() - 1);
+    }
+    text.insert(k_program.size(), " -c " + util::shell_quote(*path));
+    return error;
   }
 
   io::Task<bool> close() {

@@ -57,7 +57,7 @@ public:
 
   void add_file(const std::string& path) {
     const auto info = io::file_info(path);
-    add(info ? util::cat(path, ' ', info->modified.count(), ' ', info->size) : "");
+    add(info ? util::cat(path, ' ', info->modified.count(), ' ', info->size, ' ', info->id) : "");
   }
 
   std::string hash() const { return short_hash(m_text); }
@@ -86,7 +86,9 @@ bool is_script(std::string_view path) {
 }
 
 void add_program(Fingerprint& print, const Server& server) {
-  print.add(server.directory);
+  // A server would stay behind in a directory that has been removed and made again.
+  print.add(util::cat(server.directory, ' ',
+                      io::file_info(server.directory).value_or(io::FileInfo()).id));
   print.add(json::write(server.env));
   const json::Value* own_path = server.env.find("PATH");
   const std::string search = own_path ? own_path->string() : io::get_env("PATH").value_or("");

@@ -68,6 +68,7 @@ std::optional<FileInfo> file_info(const std::string& path) {
   FileInfo info{.is_directory = (stat.st_mode & S_IFMT) == S_IFDIR,
                 .is_executable = true,
                 .size = stat.st_size,
+                .id = stat.st_ino,
                 .modified = std::chrono::seconds(stat.st_mtim.tv_sec) +
                             std::chrono::nanoseconds(stat.st_mtim.tv_nsec)};
 #ifndef _WIN32

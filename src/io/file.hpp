@@ -14,6 +14,8 @@ struct FileInfo {
   bool is_directory = false;
   bool is_executable = false;
   uint64_t size = 0;
+  /// Differs between a file and another that has replaced it while it is still in use.
+  uint64_t id = 0;
   /// Since the Unix epoch.
   std::chrono::nanoseconds modified{};
   /// Owned by a user other than this one or root, or writable by anyone.

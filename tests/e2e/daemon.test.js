@@ -43,7 +43,11 @@ test("a connection is reused only for the same server", async (t) => {
   assert.equal(await count(), "3");
 
   assert.equal(await count({ TOKEN: "another" }), "1");
-  assert.equal(await count({}, box.path("bin")), "1");
+  for (let life = 0; life < 2; ++life) {
+    fs.mkdirSync(box.path("elsewhere"));
+    assert.equal(await count({}, box.path("elsewhere")), "1");
+    fs.rmSync(box.path("elsewhere"), { recursive: true });
+  }
   fs.appendFileSync(script, "\n");
   assert.equal(await count(), "1");
   box.configure({ s: { ...entry, args: [...entry.args, "more"] } });

@@ -102,6 +102,19 @@ test("a mistake gets its code and a suggestion that runs as printed", async (t) 
   assert.deepEqual(received(box, "tools/call").map(({ params }) => params.name), ["echo", "ecoh"]);
 });
 
+test("a suggestion keeps -c, and leaves out a flat config's server", async (t) => {
+  const box = sandbox(t);
+  box.write("my servers.json", { mcpServers: { s: scripted() } });
+  box.write("flat.json", scripted());
+  for (const [args, suggestion] of [
+    [["-c", "my servers.json", "call", "s", "ecoh", "{}"], "mcp-cli -c 'my servers.json' info s echo"],
+    [["-c", "flat.json", "call", "ecoh", "{}"], "mcp-cli -c flat.json info echo"],
+  ]) {
+    assert.equal((await box.run(args)).stderr.split("  Suggestion: ")[1], `${suggestion}\n`);
+    assert.match((await box.shell(suggestion)).stdout, /^Tool: echo/);
+  }
+});
+
 test("every command's help has examples, and those on the demo run", async (t) => {
   const box = sandbox(t);
   const overview = (await box.ok(["--help"])).stdout;

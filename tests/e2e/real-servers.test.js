@@ -39,6 +39,8 @@ for (const transport of ["stdio", "http", "sse"]) {
     const asked = await box.ok(["call", "all", "trigger-elicitation-request", "{}", "--answers", '{"name":"tester"}']);
     assert.match(asked.stdout, /Name: tester/);
     assertFails(await box.run(["call", "all", "trigger-elicitation-request", "{}"]), "INPUT_REQUIRED", /name \(string, required\)/);
+    const link = { url: "https://example.com/consent", errorPath: transport === "stdio" };
+    assertFails(await box.run(["call", "all", "trigger-url-elicitation", JSON.stringify(link)]), "INPUT_REQUIRED", /https:/);
     const [daemon] = await box.daemons();
     assert.deepEqual([daemon.transport, daemon.protocolVersion], [transport, "2025-11-25"]);
   });
