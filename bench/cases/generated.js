@@ -1,5 +1,5 @@
 // @ts-check
-// Help and completion from the catalog of 20 servers with 1,000 tools, and warm calls with flags.
+// Search, listing, help and completion from the catalog of 20 servers with 1,000 tools, and warm calls with flags.
 
 import assert from "node:assert/strict";
 import { everything, node, scripted } from "../../tests/support/servers.js";
@@ -27,6 +27,8 @@ export default async function (bench) {
   const entry = node(box.write("server.mjs", source));
   box.configure(Object.fromEntries(Array.from({ length: 20 }, (_, i) => [`s${i}`, entry])));
   await box.ok(["info"], { env: { MCP_NO_DAEMON: "1" } });
+  await bench.againstTrue("`grep` for a word, 20 servers and 1,000 tools cached", ["grep", "tool_49"], /s19\/tool_49/, 5);
+  await bench.againstTrue("Listing them all", [], /s19\n {2}• tool_0/, 5);
   await bench.againstTrue("A server's help, 1,000 tools cached", ["s19", "-h"], /tool_49/, 5);
   await bench.againstTrue("A tool's help, 1,000 tools cached", ["s19", "tool_49", "-h"], /--filter\.owner/, 5);
 
