@@ -46,7 +46,7 @@ constexpr Rule k_rules[] = {
     {"2000::/3", Scope::internet},
 };
 
-bool lies_in(std::string_view range, const io::Address& address) {
+bool is_within(std::string_view range, const io::Address& address) {
   const auto parsed = AddressRange::parse(range);
   return parsed && parsed->contains(address);
 }
@@ -76,14 +76,19 @@ bool AddressRange::contains(const io::Address& address) const {
   return true;
 }
 
+bool lies_in(const std::vector<AddressRange>& ranges, const io::Address& address) {
+  return std::any_of(ranges.begin(), ranges.end(),
+                     [&](const AddressRange& range) { return range.contains(address); });
+}
+
 Scope scope_of(io::Address address) {
   // A NAT64 gateway forwards to the IPv4 address in the last four bytes.
-  if (lies_in("64:ff9b::/96", address)) {
+  if (is_within("64:ff9b::/96", address)) {
     std::fill_n(address.bytes.begin(), 4, 0);
     std::fill_n(address.bytes.begin() + 10, 2, 0xFF);
   }
   for (const Rule& rule : k_rules)
-    if (lies_in(rule.range, address))
+    if (is_within(rule.range, address))
       return rule.scope;
   return Scope::reserved;
 }
@@ -110,9 +115,8 @@ io::Task<Result<std::string>> AddressGuard::admit(Url url) {
   if (const auto pinned = m_pinned.find(url.host); pinned != m_pinned.end())
     co_return pinned->second;
 
-  const bool bracketed = url.host.starts_with('[');
   const auto addresses =
-      co_await io::resolve(bracketed ? url.host.substr(1, url.host.size() - 2) : url.host);
+      co_await io::resolve(url.host);
   if (!addresses)
     co_return fail(Code::server_connection_failed, addresses.error().message);
   CO_LET(std::string address, judge(url.host, *addresses));

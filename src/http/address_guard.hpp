@@ -18,6 +18,8 @@ struct AddressRange {
   int bits = 128;
 };
 
+bool lies_in(const std::vector<AddressRange>& ranges, const io::Address& address);
+
 /// Who can reach an address, from everyone to no one who should.
 enum class Scope {
   internet,

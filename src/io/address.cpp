@@ -64,6 +64,8 @@ std::string Address::text() const {
 }
 
 Task<Result<std::vector<Address>>> resolve(std::string host) {
+  if (host.starts_with('['))
+    host = host.substr(1, host.size() - 2);
   const auto lookup = std::make_shared<Lookup>();
   std::function<void()> work = [lookup, host] { *lookup = look_up(host); };
   co_await in_thread(std::move(work));

@@ -20,7 +20,8 @@ struct Address {
   std::array<uint8_t, 16> bytes{};
 };
 
-/// Every address of a host, the system's favourite first; never none.
+/// Every address of a host, the system's favourite first; never none. An IPv6 address may be
+/// in brackets, as in a URL.
 Task<Result<std::vector<Address>>> resolve(std::string host);
 
 } // namespace io

@@ -1,0 +1,87 @@
+#include "web/api.hpp"
+
+#include "util/encoding.hpp"
+#include "util/redact.hpp"
+#include "util/text.hpp"
+#include "json/parse.hpp"
+#include "json/write.hpp"
+
+#include <algorithm>
+
+namespace web {
+namespace {
+
+constexpr int64_t k_shortest_timeout = 1000;
+constexpr int64_t k_default_timeout = 10'000;
+constexpr int64_t k_longest_timeout = 30'000;
+
+tl::unexpected<Refusal> refuse(std::string_view code, std::string message, int status = 400) {
+  return tl::unexpected<Refusal>({.status = status, .code = code, .message = std::move(message)});
+}
+
+bool holds_credentials(const http::Url& url) {
+  const auto pairs = util::split(url.query, '&');
+  return url.has_credentials || std::any_of(pairs.begin(), pairs.end(), [](std::string_view pair) {
+           return util::is_sensitive_name(util::percent_decode(pair.substr(0, pair.find('='))));
+         });
+}
+
+} // namespace
+
+http::Reply json_reply(const json::Value& body) {
+  return {.type = "application/json", .body = json::write(body)};
+}
+
+http::Reply Refusal::reply() const {
+  http::Reply reply = json_reply(json::Object{{"error", code}, {"message", message}});
+  reply.status = status;
+  if (!header.name.empty())
+    reply.headers.add(header.name, header.value);
+  return reply;
+}
+
+Refusal wrong_method(std::string_view allowed) {
+  return {405, "METHOD_NOT_ALLOWED", util::cat("This path takes ", allowed, '.'),
+          {"Allow", std::string(allowed)}};
+}
+
+tl::expected<CheckRequest, Refusal> read_check_request(const http::Incoming& request) {
+  if (request.method != "POST")
+    return tl::unexpected<Refusal>(wrong_method("POST"));
+  if (request.headers.media_type() != "application/json")
+    return refuse("UNSUPPORTED_MEDIA_TYPE", "The Content-Type must be application/json.", 415);
+  if (request.body_too_large)
+    return refuse("BODY_TOO_LARGE", util::cat("The body is over ", k_largest_body, " bytes."), 413);
+  const auto body = json::parse(request.body);
+  if (!body)
+    return refuse("INVALID_JSON", util::cat("The body is not JSON: ", body.error().message, '.'));
+  if (!body->is_object())
+    return refuse("INVALID_BODY", "The body must be a JSON object.");
+  for (const json::Member& member : body->members())
+    if (!util::is_one_of(member.key, {"endpoint", "timeoutMs"}))
+      return refuse("UNEXPECTED_FIELD", util::cat("The fields are endpoint and timeoutMs, not ",
+                                                  json::quote(member.key), '.'));
+
+  const std::string text(util::trim((*body)["endpoint"].string()));
+  if (text.empty())
+    return refuse("MISSING_ENDPOINT", "Give the URL of an MCP endpoint.");
+  const auto url = http::Url::parse(text);
+  const bool is_other_scheme = util::contains(text, "://") && !http::looks_like_url(text);
+  if (!url && !is_other_scheme)
+    return refuse("INVALID_URL", "The endpoint must be a whole URL, such as https://example.com/mcp.");
+  if (url && holds_credentials(*url))
+    return refuse("EMBEDDED_CREDENTIALS",
+                  "The URL holds a password, key or token. To check with credentials, run mcp-cli "
+                  "check on your own machine.");
+  if (!url || !url->is_https())
+    return refuse("HTTPS_REQUIRED", "The endpoint must start with https://.");
+
+  const json::Value* given = body->find("timeoutMs");
+  const int64_t timeout = given ? given->integer().value_or(0) : k_default_timeout;
+  if (timeout < k_shortest_timeout || timeout > k_longest_timeout)
+    return refuse("INVALID_TIMEOUT", util::cat("timeoutMs must be a whole number from ",
+                                               k_shortest_timeout, " to ", k_longest_timeout, '.'));
+  return CheckRequest{.endpoint = *url, .timeout = Millis(timeout)};
+}
+
+} // namespace web

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "http/server.hpp"
+
+namespace web {
+
+/// The embedded file of src/web/page that this path names, if any. Pages go without ".html".
+std::optional<http::Reply> find_asset(std::string_view path);
+
+} // namespace web

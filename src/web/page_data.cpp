@@ -1,0 +1,59 @@
+#include "web/page_data.hpp"
+
+#include "check/check.hpp"
+#include "check/formats.hpp"
+#include "mcp/demo_http.hpp"
+#include "util/text.hpp"
+#include "json/write.hpp"
+
+namespace web {
+namespace {
+
+struct Sample {
+  std::string_view name;
+  std::string_view path;
+};
+
+constexpr Sample k_samples[] = {{"pass", "/mcp"}, {"warning", "/mcp-warning"}, {"fail", "/mcp-fail"}};
+
+} // namespace
+
+json::Value page_report(const check::Report& report) {
+  json::Array definitions;
+  for (const json::Value& definition : report.definitions.items())
+    definitions.emplace_back(json::write(definition));
+  json::Value data;
+  data.set("report", check::to_json(report, "browser"));
+  data.set("markdown", check::to_markdown(report));
+  data.set("definitions", std::move(definitions));
+  return data;
+}
+
+json::Value page_codes() {
+  json::Array codes;
+  for (const check::RuleInfo& rule : check::all_rules())
+    codes.emplace_back(json::Object{{"code", rule.code()},
+                                    {"severity", check::severity_name(rule.severity)},
+                                    {"message", rule.meaning},
+                                    {"fix", rule.fix},
+                                    {"spec", rule.specification_url()}});
+  return codes;
+}
+
+io::Task<Result<json::Value>> page_samples() {
+  CO_LET(auto listener, io::Listener::tcp("127.0.0.1", 0));
+  const std::string origin = util::cat("http://127.0.0.1:", listener->port());
+  const http::Server demo(std::move(listener), mcp::serve_demo);
+  json::Value samples;
+  for (const Sample& sample : k_samples) {
+    check::Options options;
+    options.endpoint.url = util::cat(origin, sample.path);
+    options.allow_http = true;
+    check::Report report = co_await check::run(std::move(options));
+    report.server_url = util::cat("https://demo.example", sample.path);
+    samples.set(sample.name, page_report(report));
+  }
+  co_return std::move(samples);
+}
+
+} // namespace web
