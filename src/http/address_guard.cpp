@@ -115,8 +115,7 @@ io::Task<Result<std::string>> AddressGuard::admit(Url url) {
   if (const auto pinned = m_pinned.find(url.host); pinned != m_pinned.end())
     co_return pinned->second;
 
-  const auto addresses =
-      co_await io::resolve(url.host);
+  const auto addresses = co_await io::resolve(url.host);
   if (!addresses)
     co_return fail(Code::server_connection_failed, addresses.error().message);
   CO_LET(std::string address, judge(url.host, *addresses));

@@ -41,7 +41,9 @@ http::Reply Refusal::reply() const {
 }
 
 Refusal wrong_method(std::string_view allowed) {
-  return {405, "METHOD_NOT_ALLOWED", util::cat("This path takes ", allowed, '.'),
+  return {405,
+          "METHOD_NOT_ALLOWED",
+          util::cat("This path takes ", allowed, '.'),
           {"Allow", std::string(allowed)}};
 }
 
@@ -68,7 +70,8 @@ tl::expected<CheckRequest, Refusal> read_check_request(const http::Incoming& req
   const auto url = http::Url::parse(text);
   const bool is_other_scheme = util::contains(text, "://") && !http::looks_like_url(text);
   if (!url && !is_other_scheme)
-    return refuse("INVALID_URL", "The endpoint must be a whole URL, such as https://example.com/mcp.");
+    return refuse("INVALID_URL",
+                  "The endpoint must be a whole URL, such as https://example.com/mcp.");
   if (url && holds_credentials(*url))
     return refuse("EMBEDDED_CREDENTIALS",
                   "The URL holds a password, key or token. To check with credentials, run mcp-cli "

@@ -14,7 +14,8 @@ struct Sample {
   std::string_view path;
 };
 
-constexpr Sample k_samples[] = {{"pass", "/mcp"}, {"warning", "/mcp-warning"}, {"fail", "/mcp-fail"}};
+constexpr Sample k_samples[] = {
+    {"pass", "/mcp"}, {"warning", "/mcp-warning"}, {"fail", "/mcp-fail"}};
 
 } // namespace
 

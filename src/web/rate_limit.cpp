@@ -54,7 +54,8 @@ std::string client_of(const http::Incoming& request,
 }
 
 Millis SlidingWindow::wait(const std::string& client, Clock::time_point now) {
-  for (; !m_order.empty() && m_order.front()->second.front() + k_window <= now; m_order.pop_front()) {
+  for (; !m_order.empty() && m_order.front()->second.front() + k_window <= now;
+       m_order.pop_front()) {
     m_order.front()->second.pop_front();
     if (m_order.front()->second.empty())
       m_events.erase(m_order.front());
@@ -91,8 +92,12 @@ io::Task<Millis> RateLimit::take(std::string client) {
 io::Task<Millis> RateLimit::take_shared(std::string client) {
   if (!m_redis || (m_next_attempt && Clock::now() < *m_next_attempt))
     co_return Millis();
-  Redis::Command command = {"EVAL", k_script, "1", "mcp-cli:web:v1:rate:" + client,
-                            util::cat(m_most), util::cat(k_window.count()),
+  Redis::Command command = {"EVAL",
+                            k_script,
+                            "1",
+                            "mcp-cli:web:v1:rate:" + client,
+                            util::cat(m_most),
+                            util::cat(k_window.count()),
                             util::hex(io::random_bytes(8))};
   const auto reply = co_await io::within(after(k_redis_patience), m_redis->run(std::move(command)));
   if (reply && *reply) {

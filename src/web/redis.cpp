@@ -56,9 +56,10 @@ io::Task<Result<int64_t>> ask(io::Stream& stream, const Redis::Command& command)
 } // namespace
 
 Result<RedisAddress> RedisAddress::parse(std::string_view url) {
-  const Error invalid(Code::invalid_url, "The Redis URL is not valid",
-                      "It reads redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE]; TLS is not supported",
-                      "Use --redis redis://127.0.0.1:6379");
+  const Error invalid(
+      Code::invalid_url, "The Redis URL is not valid",
+      "It reads redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE]; TLS is not supported",
+      "Use --redis redis://127.0.0.1:6379");
   if (!url.starts_with(k_scheme))
     return fail(invalid);
   url.remove_prefix(k_scheme.size());
@@ -74,7 +75,8 @@ Result<RedisAddress> RedisAddress::parse(std::string_view url) {
       place->path.find_first_not_of("0123456789", 1) != std::string::npos)
     return fail(invalid);
   address.host = place->host;
-  address.port = url.size() > place->host.size() && url[place->host.size()] == ':' ? place->port : k_default_port;
+  address.port = url.size() > place->host.size() && url[place->host.size()] == ':' ? place->port
+                                                                                   : k_default_port;
   address.database = place->path.substr(1);
   return address;
 }

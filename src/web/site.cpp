@@ -26,7 +26,9 @@ Refusal not_found() {
 
 Refusal too_many(std::string_view code, std::string_view reason, Millis wait) {
   const int64_t seconds = std::chrono::ceil<std::chrono::seconds>(wait).count();
-  return {429, code, util::cat(reason, " Try again in ", seconds, " s."),
+  return {429,
+          code,
+          util::cat(reason, " Try again in ", seconds, " s."),
           {"Retry-After", util::cat(seconds)}};
 }
 
@@ -120,8 +122,9 @@ http::Reply Site::statistics(const http::Incoming& request) const {
   // Comparing digests keeps the time taken from revealing the token.
   if (util::sha256(request.headers.get("Authorization").value_or("")) !=
       util::sha256("Bearer " + m_settings.admin_token))
-    return Refusal{401, "UNAUTHORIZED", "Send ADMIN_TOKEN as a bearer token.",
-                   {"WWW-Authenticate", "Bearer"}}.reply();
+    return Refusal{
+        401, "UNAUTHORIZED", "Send ADMIN_TOKEN as a bearer token.", {"WWW-Authenticate", "Bearer"}}
+        .reply();
   json::Value outcomes = json::Object();
   for (const auto& [name, count] : m_outcomes)
     outcomes.set(name, count);

@@ -19,7 +19,8 @@ constexpr Option k_options[] = {
     {"ca-file", "FILE", "Trust these certificates in place of the system's"},
     {"rate-limit", "N", "Checks a minute for each client address (default 10)"},
     {"concurrency", "N", "Checks at once (default 5)"},
-    {"trusted-proxy", "RANGE", "Believe X-Forwarded-For from this address or CIDR range; may be repeated"},
+    {"trusted-proxy", "RANGE",
+     "Believe X-Forwarded-For from this address or CIDR range; may be repeated"},
     {"redis", "URL", "Share the rate limit with other instances through Redis"}};
 
 constexpr int k_default_port = 3000;
@@ -31,7 +32,8 @@ Result<web::Settings> read_settings(const Options& options) {
                          .admin_token = io::get_env("ADMIN_TOKEN").value_or("")};
   if (options.has("ca-file"))
     TRY(io::read_file(settings.ca_file, k_largest_ca_file));
-  LET(settings.checks_per_minute, options.integer("rate-limit", settings.checks_per_minute, 1, 1'000'000));
+  LET(settings.checks_per_minute,
+      options.integer("rate-limit", settings.checks_per_minute, 1, 1'000'000));
   LET(settings.checks_at_once, options.integer("concurrency", settings.checks_at_once, 1, 128));
   for (const std::string& text : options.all("trusted-proxy")) {
     const auto range = http::AddressRange::parse(text);
