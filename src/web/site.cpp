@@ -14,6 +14,8 @@ namespace {
 /// A check that runs out of its budget still gives a report; the limit is for one that does not.
 constexpr Millis k_budget{33'000};
 constexpr Millis k_longest_check{35'000};
+/// Less than the command takes, since strangers choose the servers and run several checks at once.
+constexpr size_t k_largest_message = 4 << 20;
 
 constexpr const char* k_policy =
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -95,6 +97,7 @@ io::Task<std::optional<check::Report>> Site::run_check(CheckRequest request) con
   http::AddressGuard guard(m_settings.allow_private);
   check::Options options;
   options.endpoint.url = request.endpoint.text;
+  options.endpoint.max_message = k_largest_message;
   options.response_timeout = request.timeout;
   options.budget = k_budget;
   http::Network& network = options.endpoint.network;
