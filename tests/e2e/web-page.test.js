@@ -95,12 +95,12 @@ test("the checker's page", needs(executablePath, "chromium"), async (t) => {
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320);
   });
 
-  await t.test("lists the manual's finding codes, and filters them", async () => {
+  await t.test("lists every finding code, and filters them", async () => {
     await page.getByRole("link", { name: "Docs" }).click();
     const codes = page.locator("#codes code");
     await codes.first().waitFor();
-    const manual = fs.readFileSync(path.join(root, "docs/finding-codes.md"), "utf8");
-    assert.deepEqual((await codes.allInnerTexts()).filter((code) => !manual.includes(code)), []);
+    const table = fs.readFileSync(path.join(root, "src/check/codes.inc"), "utf8");
+    assert.deepEqual(await codes.allInnerTexts(), table.toUpperCase().match(/(?<=^CODE\()\w+/gm));
     await page.getByLabel("Filter").fill("redirect_loop");
     assert.deepEqual(await codes.allInnerTexts(), ["REDIRECT_LOOP"]);
   });

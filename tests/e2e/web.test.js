@@ -35,6 +35,16 @@ async function heldDemo(t) {
 const hasRedis = needs(!spawnSync("redis-server", ["--version"]).error, "redis-server");
 
 describe("the web checker", { concurrency: 4 }, () => {
+  test("a client that never finishes its request is dropped", async (t) => {
+    const web = await startServing(sandbox(t), ["web"]);
+    const socket = net.connect(new URL(web.origin).port, "127.0.0.1").on("error", () => {}).resume();
+    socket.write("GET / HTTP/1.1\r\nX: ");
+    const drip = setInterval(() => socket.write("x"), 200);
+    t.after(() => clearInterval(drip));
+    await until(() => socket.closed);
+    assert.equal(socket.bytesRead, 0);
+  });
+
   test("each endpoint of the demo gives its outcome", async (t) => {
     const { origin, checker } = await demoBehindTls(t);
     const web = await checker();
@@ -102,7 +112,7 @@ describe("the web checker", { concurrency: 4 }, () => {
     const web = await checker([], { env: { https_proxy: plain, ALL_PROXY: plain } });
     assert.notEqual((await outcome(web, `${origin}/moved`))[0], "FAIL");
     assert.deepEqual(await outcome(web, `${origin}/to-plain`), ["FAIL", "PROTOCOL_DOWNGRADE"]);
-    assert.deepEqual(await outcome(web, `${origin}/to-login`), ["FAIL", "SSRF_BLOCKED"]);
+    assert.deepEqual(await outcome(web, `${origin}/to-login`), ["FAIL", "EMBEDDED_CREDENTIALS"]);
     assert.ok((await outcome(web, `${origin}/oauth`)).includes("AUTH_REQUIRED"));
     assert.equal((await outcome(web, `${origin}/sse`))[0], "FAIL");
     assert.deepEqual([reached, seen.includes("/private")], [0, false]);
@@ -221,16 +231,6 @@ describe("the web checker", { concurrency: 4 }, () => {
     // The address sanitizer holds freed memory back.
     const sanitized = process.platform === "linux" && /libasan/.test(fs.readFileSync(`/proc/${web.pid}/maps`, "utf8"));
     if (sizes.length > 0 && !sanitized) assert.ok(sizes[7] - sizes[3] < 1024, `resident KiB: ${sizes}`);
-  });
-
-  test("a client that never finishes its request is dropped", async (t) => {
-    const web = await startServing(sandbox(t), ["web"]);
-    const socket = net.connect(new URL(web.origin).port, "127.0.0.1").on("error", () => {}).resume();
-    socket.write("GET / HTTP/1.1\r\nX: ");
-    const drip = setInterval(() => socket.write("x"), 200);
-    t.after(() => clearInterval(drip));
-    await until(() => socket.closed);
-    assert.equal(socket.bytesRead, 0);
   });
 
   test("statistics need ADMIN_TOKEN, and hold no URL", async (t) => {
