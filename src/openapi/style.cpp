@@ -49,9 +49,9 @@ public:
   /// Items have the name `key`, members their own.
   Pairs pairs(std::string_view key, const Value& value) const {
     Pairs out;
-    if (m_style.as_json) {
-      out.emplace_back(name(key), joined(value, 0));
-    } else if (m_style.kind == Style::deep_object) {
+    if (m_style.as_json)
+      return {{name(key), joined(value, 0)}};
+    if (m_style.kind == Style::deep_object) {
       add_deep(out, std::string(key), value);
     } else if (m_style.explode && value.is_object()) {
       for (const json::Member& member : value.members())
