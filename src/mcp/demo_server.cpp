@@ -16,10 +16,10 @@ constexpr std::string_view k_tools = R"({"tools":[
 {"name":"echo","description":"Returns the message that it is given.",
  "inputSchema":{"type":"object",
    "properties":{"message":{"type":"string","description":"The text to return"}},
-   "required":["message"],"additionalProperties":false},
+   "required":["message"]},
  "annotations":{"readOnlyHint":true}},
 {"name":"ping","description":"Returns pong.",
- "inputSchema":{"type":"object","properties":{},"additionalProperties":false},
+ "inputSchema":{"type":"object","properties":{}},
  "annotations":{"readOnlyHint":true}}]})";
 
 constexpr std::string_view k_resources = R"({"resources":[

@@ -2,14 +2,16 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { chromium } from "playwright-core";
 import { needs, root } from "../support/sandbox.js";
 import { fakeHttp, usualAnswer } from "../support/servers.js";
 import { demoBehindTls } from "../support/web.js";
 
 const executablePath = process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, "chromium")).find(fs.existsSync);
 
-test("the checker's page", needs(executablePath, "chromium"), async (t) => {
+const options = parseInt(process.versions.node) < 20 ? { skip: "Playwright needs Node.js 20" } : needs(executablePath, "chromium");
+
+test("the checker's page", options, async (t) => {
+  const { chromium } = await import("playwright-core");
   let hold;
   const { tls, origin, checker } = await demoBehindTls(t, () => hold);
   const web = await checker(["--rate-limit", "100"]);
@@ -43,7 +45,7 @@ test("the checker's page", needs(executablePath, "chromium"), async (t) => {
     assert.equal(await verdict(), "PASS");
     assert.equal(await page.evaluate(() => document.activeElement.id), "verdict");
     assert.equal(await page.getByRole("progressbar").count(), 0);
-    assert.ok((await report.getByRole("rowheader").count()) > 1);
+    assert.deepEqual(new Set(await report.getByRole("cell").allInnerTexts()), new Set(["loads every tool"]));
     await report.locator("summary", { hasText: "echo" }).press("Enter");
     assert.deepEqual(JSON.parse(await report.locator("pre").innerText()).inputSchema.required, ["message"]);
   });

@@ -72,9 +72,10 @@ function exportButtons({ report, markdown }) {
 /** @param {PageReport} data */
 function summary(data) {
   const { overallStatus, serverUrl, serverInfo, protocolVersions, durationMs, checkedAt } = data.report;
+  const [newest = "Unknown", ...older] = protocolVersions;
   const facts = {
     Server: [serverInfo?.name, serverInfo?.version].filter(Boolean).join(" ") || "Unknown",
-    Protocol: protocolVersions.join(", ") || "Unknown",
+    Protocol: older.length > 0 ? `${newest} and ${older.length} older` : newest,
     Duration: `${durationMs.toLocaleString("en")} ms`,
     Checked: new Date(checkedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" }),
   };
