@@ -4,6 +4,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS VERSION)
 project(mcp-cli LANGUAGES CXX)
 
 option(MCP_CLI_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(MCP_CLI_FUZZ "Instrument for libFuzzer, which needs clang" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -31,3 +32,5 @@ if(GTest_FOUND)
   target_link_libraries(unit-tests PRIVATE mcp_cli_core GTest::gtest_main)
   target_compile_options(unit-tests PRIVATE -O0)
 endif()
+
+add_subdirectory(tests/fuzz EXCLUDE_FROM_ALL)
