@@ -12,7 +12,8 @@ class Driver {
 public:
   explicit Driver(const Curl& curl) : m_curl(curl), m_multi(curl.multi_init()) {
     uv_timer_init(io::loop(), &m_timer);
-    m_timer.data = this;
+    uv_idle_init(io::loop(), &m_at_once);
+    m_timer.data = m_at_once.data = this;
     curl.multi_setopt(m_multi, CURLMOPT_SOCKETFUNCTION, &Driver::watch_socket);
     curl.multi_setopt(m_multi, CURLMOPT_SOCKETDATA, this);
     curl.multi_setopt(m_multi, CURLMOPT_TIMERFUNCTION, &Driver::set_timer);
@@ -53,11 +54,23 @@ private:
   }
 
   static int set_timer(CURLM*, long milliseconds, void* driver) {
-    uv_timer_t* timer = &static_cast<Driver*>(driver)->m_timer;
-    const auto expire = [](uv_timer_t* expired) {
-      static_cast<Driver*>(expired->data)->act(CURL_SOCKET_TIMEOUT, 0);
+    Driver& self = *static_cast<Driver*>(driver);
+    self.stop_timer();
+    const auto expire = [](auto* handle) {
+      Driver& expired = *static_cast<Driver*>(handle->data);
+      expired.stop_timer();
+      expired.act(CURL_SOCKET_TIMEOUT, 0);
     };
-    return milliseconds < 0 ? uv_timer_stop(timer) : uv_timer_start(timer, expire, milliseconds, 0);
+    // libuv runs a timer that restarts at zero again in the same turn, so that a fast download
+    // would keep its own reader from running.
+    if (milliseconds == 0)
+      return uv_idle_start(&self.m_at_once, expire);
+    return milliseconds < 0 ? 0 : uv_timer_start(&self.m_timer, expire, milliseconds, 0);
+  }
+
+  void stop_timer() {
+    uv_timer_stop(&m_timer);
+    uv_idle_stop(&m_at_once);
   }
 
   void act(curl_socket_t socket, int flags) {
@@ -73,6 +86,7 @@ private:
   const Curl& m_curl;
   CURLM* m_multi;
   uv_timer_t m_timer{};
+  uv_idle_t m_at_once{};
   std::map<curl_socket_t, io::Handle<Watch>> m_watches;
 };
 

@@ -2,15 +2,13 @@
 
 #include "http/authorities.hpp"
 #include "http/driver.hpp"
+#include "http/sse.hpp"
 #include "io/system.hpp"
 #include "util/text.hpp"
 #include "version.hpp"
 
 namespace http {
 namespace {
-
-/// libcurl inflates a compressed body faster than a reader can refuse it.
-constexpr size_t k_most_unread = 64 << 20;
 
 std::string variable(const char* name) {
   return io::get_env(name).value_or("");
@@ -123,7 +121,7 @@ void Transfer::set_callbacks() {
         Transfer& self = *static_cast<Transfer*>(transfer);
         self.m_body.append(data, size);
         self.m_progress.notify();
-        return self.m_body.size() > k_most_unread ? 0 : size;
+        return self.m_body.size() > self.m_most_unread ? 0 : size;
       });
 }
 
@@ -150,6 +148,8 @@ void Transfer::finish(CURLcode result) {
 
 Error Transfer::error() const {
   const CURLcode result = m_result.value_or(CURLE_OK);
+  if (result == CURLE_WRITE_ERROR)
+    return payload_too_large(m_most_unread);
   Error error(Code::server_connection_failed,
               util::cat(m_sent ? "Lost the connection to " : "Cannot connect to ", m_origin),
               *m_error_text ? m_error_text : m_curl.easy_strerror(result),

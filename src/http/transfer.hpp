@@ -17,6 +17,8 @@ public:
   /// Waits for the head and fills it in.
   io::Task<Result<void>> read_head(Response& response);
   io::Task<Result<std::string>> read();
+  /// Says that the reader will take a body of this size.
+  void allow(size_t size) { m_most_unread = std::max(m_most_unread, size); }
 
   /// Called by the driver.
   void finish(CURLcode result);
@@ -47,6 +49,8 @@ private:
   Headers m_headers;
   bool m_has_head = false;
   std::string m_body;
+  /// libcurl inflates a compressed body faster than a reader can refuse it.
+  size_t m_most_unread = 64 << 20;
   std::optional<CURLcode> m_result;
   io::Condition m_progress;
 };

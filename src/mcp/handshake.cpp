@@ -96,7 +96,8 @@ private:
     if (m_discovery)
       co_return become_modern();
     const std::optional<Error> failure = m_probe_failure;
-    if (failure && (failure->not_run || failure->http_status != 0) && !is_refusal(*failure))
+    if (failure && !is_refusal(*failure) &&
+        (failure->not_run || failure->http_status != 0 || failure->code == Code::payload_too_large))
       co_return fail(*failure);
 
     const auto started = co_await initialize();

@@ -76,6 +76,11 @@ Result<json::Value> read_value(const Parameters& parameters, const Parameter& pa
   const Shape& shape = parameter.shape;
   if (!std::all_of(texts.begin(), texts.end(), util::is_utf8))
     return fail(Code::invalid_argument, util::cat("--", parameter.name(), " must be UTF-8 text"));
+  if (shape.types & (k_object | k_array))
+    for (const std::string& text : texts)
+      if (const auto read = json::validate(text); !read && read.error().code != Code::invalid_json)
+        return fail(read.error().code,
+                    util::cat("--", parameter.name(), ": ", read.error().message));
   const bool repeatable = (shape.types & k_array) && shape.types != k_any;
   if (texts.size() > 1 && !repeatable)
     return fail(Code::invalid_argument,
