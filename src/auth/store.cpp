@@ -97,7 +97,7 @@ Result<void> Store::save(const Record& record) const {
 }
 
 Result<void> Store::remove() const {
-  io::remove_file(m_path);
+  io::remove_written_file(m_path);
   if (io::file_info(m_path))
     return fail(Code::io_error, "Cannot remove " + m_path);
   return ok();

@@ -1,5 +1,6 @@
 #include "io/file.hpp"
 
+#include "io/lock.hpp"
 #include "io/open_file.hpp"
 #include "io/platform.hpp"
 #include "io/system.hpp"
@@ -48,8 +49,18 @@ std::string link_target(std::string path) {
   return path;
 }
 
+std::string usual_temporary(const std::string& path) {
+  return path + ".mcp-cli.tmp";
+}
+
 int replace(const std::string& path, std::string_view content, Keep keep) {
-  const std::string temporary = util::cat(path, '.', util::hex(random_bytes(4)), ".tmp");
+  // With one name, what a killed writer left goes at the next write. Only a writer that overlaps
+  // another needs a name of its own.
+  const auto lock = FileLock::try_take(path + ".mcp-cli.lock");
+  const bool is_alone = lock && *lock;
+  const std::string temporary =
+      is_alone ? usual_temporary(path) : util::cat(path, '.', util::hex(random_bytes(4)), ".tmp");
+  remove_file(temporary);
   int status = write_new(temporary, content, keep);
   if (status == 0)
     status = platform::rename_file(temporary, path);
@@ -139,6 +150,11 @@ std::vector<std::string> list_directory(const std::string& path) {
 
 void remove_file(const std::string& path) {
   uv_fs_unlink(nullptr, FsRequest().get(), path.c_str(), nullptr);
+}
+
+void remove_written_file(const std::string& path) {
+  remove_file(usual_temporary(link_target(path)));
+  remove_file(path);
 }
 
 void set_modified(const std::string& path, std::chrono::seconds since_epoch) {

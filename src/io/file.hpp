@@ -46,6 +46,8 @@ Result<void> make_directories(const std::string& path, bool is_private = true);
 /// The names in a folder, sorted; empty if it cannot be read.
 std::vector<std::string> list_directory(const std::string& path);
 void remove_file(const std::string& path);
+/// Also removes what an interrupted write_file() left beside it.
+void remove_written_file(const std::string& path);
 void set_modified(const std::string& path, std::chrono::seconds since_epoch);
 
 bool is_absolute(std::string_view path);
