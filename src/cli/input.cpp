@@ -5,7 +5,6 @@
 #include "io/group.hpp"
 #include "util/defer.hpp"
 #include "util/text.hpp"
-#include "json/parse.hpp"
 #include "json/raw.hpp"
 
 namespace cli {
@@ -19,16 +18,17 @@ io::Task<void> hint_after_silence(Output& output) {
 
 } // namespace
 
-Result<std::string> json_object(std::string_view text, std::string_view origin) {
+Result<std::string> json_object(std::string_view text, std::string_view origin,
+                                json::Syntax syntax) {
   const char* advice = R"(Give a JSON object in single quotes, such as '{"key": "value"}')";
-  auto compact = json::compact(text);
+  auto compact = json::compact(text, syntax);
   if (!compact)
     return fail(compact.error().code == Code::invalid_json ? Code::invalid_json_arguments
                                                            : compact.error().code,
                 util::cat("Invalid JSON in ", origin), compact.error().message, advice);
   if (!compact->starts_with('{'))
     return fail(Code::invalid_json_arguments, util::cat("Expected a JSON object in ", origin),
-                util::cat("It holds this type: ", json::kind_name(json::load(text).kind())),
+                util::cat("It holds this type: ", json::kind_name(json::load(*compact).kind())),
                 advice);
   return compact;
 }
@@ -47,7 +47,7 @@ io::Task<Result<std::string>> json_object_from(std::string value, Output& output
   const bool is_marked = value.starts_with('@');
   const std::string path = value.substr(is_marked);
   if (!is_marked && (util::trim(value).starts_with('{') || !io::file_info(path))) {
-    auto object = json_object(value, "the arguments");
+    auto object = json_object(value, "the arguments", json::Syntax::strict);
     if (!object && value.find_first_of("{[\"") == std::string::npos)
       object.error().details += "; nor is it the name of a file";
     co_return std::move(object);

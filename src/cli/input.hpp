@@ -3,6 +3,7 @@
 // What the user supplies beside the command line.
 
 #include "cli/output.hpp"
+#include "json/parse.hpp"
 
 namespace cli {
 
@@ -10,7 +11,8 @@ inline constexpr size_t k_largest_input = 256 << 20;
 
 /// Checks that the text is a JSON object, and returns it on one line. `origin` names it in the
 /// error, which is invalid_json_arguments.
-Result<std::string> json_object(std::string_view text, std::string_view origin);
+Result<std::string> json_object(std::string_view text, std::string_view origin,
+                                json::Syntax syntax = json::Syntax::edited);
 
 /// Reads all of standard input. After two seconds of silence it says what it is waiting for.
 io::Task<Result<std::string>> read_standard_input(Output& output);

@@ -7,10 +7,10 @@ const lines = (calls) => calls.map((call) => (typeof call === "string" ? call : 
 const envelopes = ({ stdout }) => stdout.trim().split("\n").map((line) => JSON.parse(line));
 const text = (value) => ({ type: "text", text: value });
 
-test("a bad line fails alone, and blank lines are skipped", async (t) => {
+test("a bad line fails alone, and blank lines and comments are skipped", async (t) => {
   const box = sandbox(t, { all: everything });
   const echo = { server: "all", tool: "echo", arguments: { message: "a" } };
-  const calls = [{ ...echo, id: "first" }, "", "  ", "{oops", { id: 3, ...echo, args: {} }, { ...echo, server: "none" }, { ...echo, arguments: {} }, { server: "demo", tool: "ping" }];
+  const calls = [{ ...echo, id: "first" }, " ", "// remark", "{oops", { id: 3, ...echo, args: {} }, { ...echo, server: "none" }, { ...echo, arguments: {} }, { server: "demo", tool: "ping" }];
   const result = await box.run(["batch"], { input: `\ufeff${lines(calls).replaceAll("\n", "\r\n")}` });
   assert.deepEqual([result.code, result.stderr], [1, ""]);
   assert.deepEqual(envelopes(result).map(({ id, ok, data, error }) => [id, ok ? data : error.code]), [

@@ -47,7 +47,7 @@ test("a result with isError is printed, and exits 1", async (t) => {
 
 test("arguments come inline, from a file or from standard input", async (t) => {
   const box = sandbox(t, { s: scripted() });
-  box.write("args.json", '\ufeff{\r\n  "x": "é"\r\n}\r\n');
+  box.write("args.json", '\ufeff{ // remark\r\n  "x": "é",\r\n}\r\n');
   for (const args of [['{"x":"é"}'], ["-a", '{"x":"é"}'], ["--args", "args.json"], ["-a", "@args.json"], ["-"], []])
     assert.equal((await box.ok(["call", "s", "echo", ...args, "-f", "text"], { input: box.read("args.json") })).stdout, '{"x":"é"}\n');
   for (const bad of ["{x:1}", "[1]", '{"x":1} {}', "absent.json", ""])

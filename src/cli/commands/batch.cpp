@@ -23,6 +23,11 @@ constexpr int k_most_jobs = 1024;
 /// How many finished lines, per job, may wait behind a slow one.
 constexpr size_t k_window_per_job = 4;
 
+bool is_blank_or_comment(std::string_view line) {
+  line = util::trim(util::without_bom(line));
+  return line.empty() || line.starts_with("//") || line.starts_with('#');
+}
+
 /// One line of the input. The id is kept even if the rest is bad, to label the error.
 struct Line {
   size_t number = 0;
@@ -80,7 +85,7 @@ public:
         break;
       if (!text)
         co_await input.skip_line();
-      else if (util::trim(util::without_bom(**text)).empty())
+      else if (is_blank_or_comment(**text))
         continue;
       while (m_calls.size() >= m_jobs || m_slots.size() >= m_jobs * k_window_per_job)
         co_await m_calls.join(m_calls.size() - 1);
