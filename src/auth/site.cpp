@@ -2,6 +2,7 @@
 
 #include "auth/encoding.hpp"
 #include "io/group.hpp"
+#include "util/redact.hpp"
 #include "util/text.hpp"
 #include "util/unicode.hpp"
 #include "json/raw.hpp"
@@ -93,8 +94,8 @@ io::Task<Result<Answer>> exchange(const Site& site, Message message) {
 
 std::string describe_oauth_error(const json::Value& fields) {
   const std::string& description = fields["error_description"].string();
-  return util::one_line(
-      util::cat(fields["error"].string(), description.empty() ? "" : ": ", description));
+  return util::one_line(util::redact(
+      util::cat(fields["error"].string(), description.empty() ? "" : ": ", description)));
 }
 
 } // namespace auth

@@ -26,6 +26,7 @@ io::Task<Result<Answer>> post(const Site& site, const Registration& client, std:
     const std::string pair = util::base64(
         util::cat(util::percent_encode(client.client_id), ':', util::percent_encode(secret)));
     util::add_secret(pair);
+    util::add_secret(util::percent_encode(secret));
     message.authorization = "Basic " + pair;
   } else {
     form.set("client_id", client.client_id);

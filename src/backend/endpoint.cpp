@@ -1,8 +1,8 @@
 #include "backend/endpoint.hpp"
 
 #include "auth/bearer.hpp"
+#include "config/secrets.hpp"
 #include "io/system.hpp"
-#include "util/redact.hpp"
 #include "util/text.hpp"
 
 namespace backend {
@@ -23,12 +23,7 @@ mcp::Endpoint endpoint_of(const config::Server& server, const config::Identity& 
                       .directory = server.directory};
   if (const auto folder = io::runtime_directory())
     endpoint.process.lock_path = util::cat(*folder, "/mcp-stop-", identity.full, ".lock");
-  // A server may print any of its environment to the log that we show.
-  for (const std::string_view variable : endpoint.process.environment) {
-    const std::string_view value = variable.substr(variable.find('=') + 1);
-    if (value.size() >= 8 && util::is_sensitive_name(variable.substr(0, variable.find('='))))
-      util::add_secret(value);
-  }
+  config::add_inherited_secrets();
   return endpoint;
 }
 

@@ -70,8 +70,7 @@ Error failure_of(const http::Response& response, std::string_view body) {
   std::string message = parsed ? message_in(*parsed) : "";
   if (message.empty() && util::is_utf8(body))
     message = util::trim(body);
-  // Before it is cut short, which could leave a part of a secret unrecognised.
-  error.details = util::abbreviate(util::redact(message), k_longest_message);
+  error.details = util::excerpt(message, k_longest_message);
 
   Value details = json::Object{{"httpStatus", response.status}, {"message", error.details}};
   if (parsed && body.size() <= k_longest_error_body)

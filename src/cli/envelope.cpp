@@ -3,6 +3,7 @@
 #include "cli/output.hpp"
 #include "cli/text_format.hpp"
 #include "cli/tidy.hpp"
+#include "config/secrets.hpp"
 #include "util/redact.hpp"
 #include "util/text.hpp"
 #include "json/parse.hpp"
@@ -15,9 +16,10 @@ std::optional<Error> reported_error(const json::Fields& result, std::string_view
                                     std::string_view tool) {
   if (result["isError"] != "true")
     return std::nullopt;
+  config::add_inherited_secrets(); // A daemon may have started the server.
   const std::string text = result_text(json::Object{{"content", result.value("content")}});
   return Error(Code::tool_execution_failed, util::cat("Tool \"", tool, "\" reported an error"),
-               util::abbreviate(util::redact(util::trim(text)), 2000),
+               util::excerpt(util::trim(text), 2000),
                util::cat("mcp-cli info ", util::shell_quote(server), ' ', util::shell_quote(tool)));
 }
 

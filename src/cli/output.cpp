@@ -24,8 +24,10 @@ void redact_strings(json::Value& value) {
     for (json::Value& item : value.edit_items())
       redact_strings(item);
   else if (value.is_object())
-    for (json::Member& member : value.edit_members())
+    for (json::Member& member : value.edit_members()) {
+      member.key = util::redact(member.key);
       redact_strings(member.value);
+    }
 }
 
 } // namespace

@@ -2,7 +2,9 @@
 
 #include "cli/elicitation.hpp"
 #include "cli/input.hpp"
+#include "config/secrets.hpp"
 #include "util/defer.hpp"
+#include "util/redact.hpp"
 #include "util/text.hpp"
 
 #include <algorithm>
@@ -21,8 +23,9 @@ std::string progress_line(const json::Value& update, Millis elapsed) {
   } else {
     line = util::cat("|/-\\"[elapsed.count() / 100 % 4], ' ');
   }
+  config::add_inherited_secrets();
   return util::cat(line, elapsed.count() / 1000, "s ",
-                   util::abbreviate(update["message"].string(), 40));
+                   util::excerpt(update["message"].string(), 40));
 }
 
 } // namespace

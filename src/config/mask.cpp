@@ -1,12 +1,10 @@
 #include "config/mask.hpp"
 
-#include "config/server.hpp"
+#include "config/secrets.hpp"
 #include "config/variables.hpp"
 #include "util/redact.hpp"
 #include "util/text.hpp"
 #include "json/write.hpp"
-
-#include <algorithm>
 
 namespace config {
 namespace {
@@ -19,23 +17,11 @@ bool is_only_references(const std::string& text) {
          util::is_one_of(util::lower(util::trim(*rest)), {"", "bearer", "basic", "token"});
 }
 
-/// Masks long runs of letters and digits, since keys also travel as bare arguments and in paths.
-std::string without_tokens(std::string text) {
-  constexpr std::string_view k_characters =
-      "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_-";
-  constexpr size_t k_shortest = 24;
-  constexpr size_t k_fewest_digits = 3;
-  for (size_t at = 0; (at = text.find_first_of(k_characters, at)) != std::string::npos;) {
-    size_t size = std::min(text.find_first_not_of(k_characters, at), text.size()) - at;
-    const size_t digits = std::count_if(text.begin() + at, text.begin() + at + size,
-                                        [](char c) { return c >= '0' && c <= '9'; });
-    if (size >= k_shortest && digits >= k_fewest_digits) {
-      text.replace(at, size, util::k_mask);
-      size = util::k_mask.size();
-    }
-    at += size;
-  }
-  return text;
+std::string without_tokens(const std::string& text) {
+  std::string out = text;
+  for (const std::string_view token : util::find_tokens(text))
+    out = util::replace_all(out, token, util::k_mask);
+  return out;
 }
 
 json::Value mask(json::Value value, bool is_secret) {
@@ -52,19 +38,17 @@ json::Value mask(json::Value value, bool is_secret) {
     return value;
   if (is_secret)
     return util::k_mask;
-  if (util::contains(value.string(), "://"))
-    util::add_url_secrets(value.string());
+  util::add_url_secrets(value.string());
   return without_tokens(util::redact(value.string()));
 }
 
 } // namespace
 
 json::Value masked(const json::Value& entry) {
-  // Resolving is what registers the secrets among arguments, such as the word after --token.
-  json::Value arguments = json::Array();
+  std::vector<std::string> words;
   for (const json::Value& word : entry["args"].items())
-    arguments.push(word.is_string() ? util::replace_all(word.string(), "${", "$${") : word);
-  (void)resolve({.value = json::Object{{"args", std::move(arguments)}}}, false);
+    words.push_back(word.is_string() ? word.string() : json::write(word));
+  add_argument_secrets(words);
   return mask(entry, false);
 }
 

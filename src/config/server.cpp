@@ -1,6 +1,7 @@
 #include "config/server.hpp"
 
 #include "config/keys.hpp"
+#include "config/secrets.hpp"
 #include "config/settings.hpp"
 #include "config/variables.hpp"
 #include "io/file.hpp"
@@ -68,6 +69,16 @@ Result<std::string> required_url(const Value& value) {
     return invalid("must start with http:// or https://");
   util::add_url_secrets(value.string());
   return value.string();
+}
+
+/// What follows `=` in an envFile, without its quotes and without a comment after a blank.
+std::string_view value_in_variable_file(std::string_view text) {
+  const std::string_view value = util::trim(text);
+  if (value.find_first_of("'\"") == 0)
+    for (size_t end = 0; (end = value.find(value.front(), end + 1)) != std::string_view::npos;)
+      if (const auto rest = util::trim(value.substr(end + 1)); rest.empty() || rest.front() == '#')
+        return value.substr(1, end - 1);
+  return util::trim(text.substr(0, std::min(text.find(" #"), text.find("\t#"))));
 }
 
 class Resolver {
@@ -233,20 +244,11 @@ private:
     if (!list.is_array())
       return invalid("must be an array");
     m_server.command.clear();
-    bool follows_sensitive_option = false;
     for (const Value& item : list.items()) {
       LET(std::string word, scalar_text(item, "an item"));
-      const size_t equals = word.find('=');
-      const bool is_sensitive = util::is_sensitive_name(word.substr(0, equals));
-      if (follows_sensitive_option || (is_sensitive && equals != std::string::npos))
-        util::add_secret(follows_sensitive_option ? word : word.substr(equals + 1));
-      else if (const auto header = http::parse_header(word); header && is_sensitive)
-        util::add_header_secret(header->name, header->value);
-      else if (util::contains(word, "://"))
-        util::add_url_secrets(word);
-      follows_sensitive_option = is_sensitive && word.starts_with('-') && equals == word.npos;
       m_server.command.push_back(expand_home(std::move(word)));
     }
+    add_argument_secrets(m_server.command);
     return ok();
   }
 
@@ -255,6 +257,7 @@ private:
       return invalid("has the invalid name " + json::quote(name));
     if (util::is_sensitive_name(name) || (text.size() >= 16 && !io::is_absolute(text)))
       util::add_secret(text);
+    util::add_url_secrets(text);
     m_server.env.set(name, std::move(text));
     return ok();
   }
@@ -271,9 +274,10 @@ private:
 
   /// NAME=VALUE lines. They yield to "env", wherever in the entry that stands.
   Result<void> take_variable_file(const std::string& path) {
-    const auto text = io::read_file(path, k_largest_config);
+    auto text = io::read_file(path, k_largest_config);
     if (!text)
       return invalid("names a file that cannot be read: " + path);
+    *text = util::replace_all(util::replace_all(*text, "\r\n", "\n"), "\r", "\n");
     for (std::string_view line : util::split(util::without_bom(*text), '\n')) {
       line = util::trim(line);
       if (line.empty() || line.starts_with('#'))
@@ -282,9 +286,7 @@ private:
       if (equals == std::string_view::npos)
         return invalid(util::cat("has no NAME=VALUE at ", path, ':',
                                  util::line_at(*text, line.data() - text->data())));
-      std::string_view value = util::trim(line.substr(equals + 1));
-      if (value.size() >= 2 && value.front() == value.back() && value.find_first_of("'\"") == 0)
-        value = value.substr(1, value.size() - 2);
+      const std::string_view value = value_in_variable_file(line.substr(equals + 1));
       const std::string_view name = util::trim(line.substr(0, equals));
       const std::string key(name.starts_with("export ") ? name.substr(7) : name);
       if (!m_server.entry.value["env"].find(key))

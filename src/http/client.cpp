@@ -2,6 +2,7 @@
 
 #include "http/sse.hpp"
 #include "http/transfer.hpp"
+#include "util/redact.hpp"
 #include "util/text.hpp"
 
 #include <algorithm>
@@ -57,6 +58,7 @@ io::Task<Result<std::string>> Response::read() {
 }
 
 io::Task<Result<std::string>> Response::read_all(size_t limit) {
+  m_transfer->allow(limit);
   std::string body;
   const auto announced = util::parse_integer(headers.get("Content-Length").value_or(""));
   body.reserve(std::min<size_t>(announced.value_or(0), limit));
@@ -73,7 +75,7 @@ io::Task<Result<std::string>> Response::read_all(size_t limit) {
 Error Response::error() const {
   Error error(status == 401 || status == 403 ? Code::auth_required : Code::http_error,
               util::cat(url.origin(), url.path, " answered HTTP ", status,
-                        reason.empty() ? "" : " ", util::abbreviate(reason, 60)));
+                        reason.empty() ? "" : " ", util::excerpt(reason, 60)));
   error.http_status = status;
   error.not_run = status == 401 || status == 429;
   error.transient = status == 429 || (status >= 502 && status <= 504);

@@ -2,6 +2,7 @@
 
 #include "http/curl.hpp"
 #include "util/defer.hpp"
+#include "util/redact.hpp"
 #include "util/text.hpp"
 
 namespace http {
@@ -33,7 +34,7 @@ Result<Url> parse_from(const std::string& base, const std::string& text) {
           .query = part(CURLUPART_QUERY),
           .has_credentials = !(part(CURLUPART_USER) + part(CURLUPART_PASSWORD)).empty()};
   if (!parsed || !util::is_one_of(url.scheme, {"http", "https"}))
-    return fail(Code::invalid_url, "Not a valid http or https URL: " + util::abbreviate(text, 200));
+    return fail(Code::invalid_url, "Not a valid http or https URL: " + util::excerpt(text, 200));
   return url;
 }
 

@@ -26,8 +26,8 @@ std::optional<json::Value> Host::answer(std::string_view method) const {
 
 void Host::debug(std::string_view label, std::string_view text) const {
   constexpr size_t k_shown = 4096;
-  for (Caller* watcher : watchers) // Redacted before it is cut: half a secret would slip through.
-    watcher->debug(util::cat(label, util::abbreviate(util::redact(util::trim(text)), k_shown)));
+  for (Caller* watcher : watchers)
+    watcher->debug(util::cat(label, util::excerpt(util::trim(text), k_shown)));
 }
 
 } // namespace mcp

@@ -8,6 +8,8 @@ namespace {
 
 constexpr size_t k_log_kept = 16 * 1024;
 constexpr size_t k_log_shown = 2048;
+constexpr size_t k_longest_log_line = 1 << 20;
+constexpr Millis k_time_to_end_a_line{1000};
 constexpr size_t k_excerpt_size = 256;
 /// How long the last words of a server may take to arrive.
 constexpr Millis k_linger{100};
@@ -89,14 +91,22 @@ io::Task<bool> StdioTransport::wait_for_failure() {
   co_return true;
 }
 
+/// Passes on whole lines, since a secret that is cut in half is no longer recognised. An
+/// unfinished one, such as a prompt, follows once the server has fallen silent.
 io::Task<void> StdioTransport::read_log() {
   io::Stream& errors = m_process->errors();
-  for (bool more = true; more;) {
-    more = co_await errors.fill();
-    const std::string bytes = errors.take(errors.buffered().size());
-    m_log_tail = std::string(last(m_log_tail + bytes, k_log_kept));
-    if (!bytes.empty())
-      m_receiver.on_log(bytes);
+  for (std::optional<bool> more; more.value_or(true);) {
+    const size_t held = errors.buffered().size();
+    const Deadline patience = held > 0 ? after(k_time_to_end_a_line) : k_never;
+    more = co_await io::within(patience, errors.fill());
+    const std::string_view fresh = errors.buffered().substr(held);
+    m_log_tail = std::string(last(util::cat(m_log_tail, fresh), k_log_kept));
+
+    size_t size = errors.buffered().size();
+    if (const size_t end = fresh.find_last_of("\r\n"); more == true && size < k_longest_log_line)
+      size = end == std::string_view::npos ? 0 : held + end + 1;
+    if (size > 0)
+      m_receiver.on_log(errors.take(size));
   }
 }
 

@@ -104,6 +104,10 @@ TEST(Redaction, MasksEverySpellingOfASecret) {
   util::add_secret("p@ss \"word\"");
   EXPECT_EQ(util::redact(R"(p@ss "word", p@ss \"word\", p%40ss%20%22word%22, http://u:x@host/a@b)"),
             "***, ***, ***, http://***@host/a@b");
+  util::add_secret("/a\\é 😀\n%x");
+  for (const char* spelling : {"/a\\é 😀\n%x", R"(\/a\\\u00E9 \ud83d\ude00\n%x)",
+                               R"(/a\\\\é 😀\\n%x)", "%2Fa%5c%C3%A9+%F0%9F%98%80%0A%25x"})
+    EXPECT_EQ(util::redact(util::cat('<', spelling, '>')), "<***>") << spelling;
 }
 
 TEST(Backoff, DoublesWithJitterAndSparesWhatMayHaveRun) {
