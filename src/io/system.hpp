@@ -37,7 +37,6 @@ Result<std::string> runtime_directory();
 /// The address of the local socket `name` in a runtime directory.
 std::string socket_path(const std::string& directory, std::string_view name);
 
-uint64_t user_id();
 int process_id();
 std::string random_bytes(size_t count);
 /// Gives freed memory back to the system.

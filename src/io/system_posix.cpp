@@ -89,10 +89,6 @@ std::string socket_path(const std::string& directory, std::string_view name) {
   return util::cat(directory, '/', name, ".sock");
 }
 
-uint64_t user_id() {
-  return geteuid();
-}
-
 void release_memory() {
 #ifdef __GLIBC__
   malloc_trim(0);
