@@ -43,7 +43,7 @@ async function batch(bench) {
   bench.box.write("calls.jsonl", calls.map((args) => `${JSON.stringify({ server: "s", tool: "echo", arguments: args })}\n`).join(""));
   const command = "mcp-cli batch --jobs 64 < calls.jsonl";
   const printed = (await bench.box.shell(command)).stdout.trim().split("\n");
-  assert.deepEqual(printed.map((line) => JSON.parse(line).data), calls.map(({ message }) => `Echo: ${message}`));
+  assert.deepEqual(printed.map((/** @type {string} */ line) => JSON.parse(line).data), calls.map(({ message }) => `Echo: ${message}`));
 
   const requests = calls.map((args, i) => request(i + 1, "tools/call", { name: "echo", arguments: args })).join("");
   const floor = await serverAlone(await new RawClient(everything, bench).initialize(), requests, calls.length);
