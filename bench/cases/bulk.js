@@ -2,7 +2,8 @@
 // Large results and many calls.
 
 import assert from "node:assert/strict";
-import { everything, filesystem } from "../../tests/support/servers.js";
+import { root } from "../../tests/support/sandbox.js";
+import { everything, filesystem, node } from "../../tests/support/servers.js";
 import { median } from "../harness.js";
 import { timePeer } from "../peer.js";
 import { RawClient, elapsed, request } from "../raw-client.js";
@@ -37,6 +38,18 @@ async function largeResult(bench) {
 }
 
 /** @param {import("../harness.js").Bench} bench */
+async function manyRecords(bench) {
+  const entry = node(`${root}/bench/sized-server.js`, "1");
+  bench.box.configure({ s: entry });
+  const args = ["call", "s", "tool_0", '{"rows":50000}'];
+  assert.equal((await bench.box.ok(args)).json.structuredContent.rows[49_999].id, 49_999);
+  const client = await new RawClient(entry, bench).initialize();
+  const floor = await serverAlone(client, request(1, "tools/call", { name: "tool_0", arguments: { rows: 50_000 } }), 1);
+  const [ours] = await bench.time([bench.cli(...args)], { runs: 20, rounds: 1 });
+  bench.report({ name: "5 MB result of 50,000 small records", ours, floorName: "the server alone", floor, target: 1.5 });
+}
+
+/** @param {import("../harness.js").Bench} bench */
 async function batch(bench) {
   const calls = Array.from({ length: 10_000 }, (_, i) => ({ message: `m${i}` }));
   bench.box.configure({ s: everything });
@@ -54,5 +67,6 @@ async function batch(bench) {
 /** @param {import("../harness.js").Bench} bench */
 export default async function (bench) {
   await largeResult(bench);
+  await manyRecords(bench);
   await batch(bench);
 }

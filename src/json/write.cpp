@@ -7,6 +7,7 @@
 #include "json/string_scan.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstdio>
 #include <cstring>
 #include <utility>
@@ -25,8 +26,8 @@ size_t plain_run(std::string_view text) {
     std::memcpy(&word, text.data() + size, 8);
     const uint64_t marks = word | (word - k_ones * ' ') | ((word ^ (k_ones * '"')) - k_ones) |
                            ((word ^ (k_ones * '\\')) - k_ones);
-    if (marks & (k_ones * 0x80))
-      break;
+    if (marks & (k_ones * 0x80)) // Only the first mark is reliable, and words are little-endian.
+      return size + std::countr_zero(marks & (k_ones * 0x80)) / 8;
   }
   while (size < text.size() && static_cast<signed char>(text[size]) >= ' ' && text[size] != '"' &&
          text[size] != '\\')
@@ -238,13 +239,16 @@ void Writer::raw(std::string_view text) {
 }
 
 size_t Writer::copy_string(std::string_view text, size_t start) {
-  const auto [end, is_plain] = scan_string(text, start);
+  const size_t after_ascii = start + 1 + plain_run(text.substr(start + 1));
+  const bool is_ascii = after_ascii < text.size() && text[after_ascii] == '"';
+  const auto [end, is_plain] =
+      is_ascii ? ScannedString{after_ascii + 1, true} : scan_string(text, start);
   const std::string_view spelt = text.substr(start, end - start);
   size_t next = end;
   while (next < text.size() && text[next] <= ' ')
     ++next;
   const bool is_key = next < text.size() && text[next] == ':';
-  if (!is_plain || m_style == Style::coloured || !util::is_utf8(spelt)) {
+  if (!is_plain || m_style == Style::coloured || !(is_ascii || util::is_utf8(spelt))) {
     is_key ? key(unquote(spelt)) : string(unquote(spelt));
     return end;
   }
