@@ -170,6 +170,15 @@ io::Task<Result<std::string>> Context::fetch(Target& target, backend::Op op, std
   co_return std::move(reply.json);
 }
 
+Result<void> Context::print_either(const json::Value& value, std::string_view text) {
+  LET(Presenter shaper, presenter());
+  if (!wants_json())
+    output.print(text);
+  else if (const std::string json = json::write(value); !shaper.print_selection(json))
+    output.print_json(json);
+  return ok();
+}
+
 io::Task<void> Context::close() {
   io::TaskGroup closing;
   for (auto& [name, target] : m_targets)

@@ -56,6 +56,11 @@ public:
 
   Result<Presenter> presenter() { return Presenter::make(options, output); }
 
+  /// For commands that print text by default: whether JSON, or a part of it, was asked for.
+  bool wants_json() const { return options.get("format") == "json" || options.has("select"); }
+  /// Prints `value` if wants_json(), else `text`.
+  Result<void> print_either(const json::Value& value, std::string_view text = {});
+
   /// Lets go of every server.
   io::Task<void> close();
 

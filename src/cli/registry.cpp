@@ -31,18 +31,6 @@ Result<void> check_new_name(const config::Edit& edit, const std::string& name, b
   return ok();
 }
 
-Result<void> print_either(Context& context, const json::Value& value, std::string_view text) {
-  LET(Presenter presenter, context.presenter());
-  const std::string json = json::write(value);
-  if (presenter.print_selection(json))
-    return ok();
-  if (context.options.get("format") == "json")
-    context.output.print_json(json);
-  else
-    context.output.print(text);
-  return ok();
-}
-
 Result<void> print_change(Context& context, std::string_view action,
                           const std::vector<std::string>& names, const std::string& path,
                           const Addendum& addendum) {
@@ -60,7 +48,7 @@ Result<void> print_change(Context& context, std::string_view action,
   }
   for (const json::Member& member : addendum.members)
     value.set(member.key, member.value);
-  return print_either(context, value, text + addendum.text);
+  return context.print_either(value, text + addendum.text);
 }
 
 } // namespace cli

@@ -16,9 +16,6 @@ io::Task<Result<config::Edit>> begin_edit(Context& context);
 /// Fails if a server of this name could not be addressed, or exists and `force` is not set.
 Result<void> check_new_name(const config::Edit& edit, const std::string& name, bool force);
 
-/// Prints `value` if JSON or a part of it was asked for, and otherwise `text`.
-Result<void> print_either(Context& context, const json::Value& value, std::string_view text);
-
 /// More to say about a change, in both forms.
 struct Addendum {
   json::Object members;

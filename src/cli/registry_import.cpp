@@ -40,11 +40,11 @@ Result<void> show(Context& context, const Servers& servers) {
       text +=
           flags::section(util::cat(server.host, " (", server.file, ')'), std::exchange(rows, {}));
   }
-  return print_either(
-      context, all,
-      text.empty() ? "No servers were found in the configs of other hosts\n"
-                   : text.substr(1) +
-                         "\nTo copy some: mcp-cli server import NAME... [--from HOST], or --all\n");
+  return context.print_either(
+      all, text.empty()
+               ? "No servers were found in the configs of other hosts\n"
+               : text.substr(1) +
+                     "\nTo copy some: mcp-cli server import NAME... [--from HOST], or --all\n");
 }
 
 /// Within a host the nearest entry wins, as it does there. Hosts must agree, or one of them might

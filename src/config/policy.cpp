@@ -81,8 +81,11 @@ Result<void> Policy::add(std::string_view key, const json::Value& value) {
                    : util::is_one_of(key, {"denyTools", "disabledTools", "excludeTools"})
                        ? denied_tools
                        : allowed_tools;
-  for (const json::Value& pattern : value.items())
-    patterns.push_back(util::lower(pattern.string()));
+  for (const json::Value& pattern : value.items()) {
+    // Some tools have slashes in their names, and "*delete*" must not let "repos/delete" through.
+    const std::string text = util::lower(pattern.string());
+    patterns.push_back(&patterns == &denied_tools ? util::with_deep_stars(text) : text);
+  }
   return ok();
 }
 

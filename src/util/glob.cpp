@@ -1,5 +1,6 @@
 #include "util/glob.hpp"
 
+#include "util/text.hpp"
 #include "util/unicode.hpp"
 
 #include <vector>
@@ -62,6 +63,10 @@ bool glob_match(std::string_view pattern, std::string_view text) {
     reached.swap(next);
   }
   return reached.back() != 0;
+}
+
+std::string with_deep_stars(std::string_view pattern) {
+  return replace_all(replace_all(pattern, "**", "*"), "*", "**");
 }
 
 } // namespace util

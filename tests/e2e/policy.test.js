@@ -22,6 +22,13 @@ test("a denied tool is neither listed, suggested nor sent, by any path", async (
   assert.deepEqual(received(box, "tools/call").map(({ params }) => params.name), ["cras", "cras"]);
 });
 
+test("a star in a denied name crosses slashes", async (t) => {
+  const tools = ["repos/delete", "repos/get"].map((name) => ({ name, inputSchema: { type: "object" } }));
+  const box = sandbox(t, { s: { ...scripted({ tools }), denyTools: ["*delete*"] } });
+  assert.deepEqual((await box.ok(["tools", "s", "--select", "[*].name"])).json, ["repos/get"]);
+  assertFails(await box.run(["call", "s", "repos/delete", "{}"]), "TOOL_DISABLED");
+});
+
 test("a denied resource stays denied however its URI is spelt", async (t) => {
   const box = sandbox(t, { s: { ...scripted(), denyResourcePatterns: ["secret://*", "file:///etc/**", "db://main/*.key"] } });
   for (const uri of [

@@ -45,7 +45,7 @@ io::Task<Result<std::vector<Running>>> find_daemons(std::string server) {
   co_return std::move(found);
 }
 
-void print_status(Context& context, const std::vector<Running>& running) {
+Result<void> print_status(Context& context, const std::vector<Running>& running) {
   json::Value all = json::Array();
   std::string text = running.empty() ? "No daemon is running\n" : "";
   for (const Running& daemon : running) {
@@ -59,10 +59,7 @@ void print_status(Context& context, const std::vector<Running>& running) {
                  status["idleSeconds"].number_text(), " s  ",
                  util::one_line(status["directory"].string()), '\n');
   }
-  if (context.options.get("format") == "json")
-    context.output.print_json(json::write(all));
-  else
-    context.output.print(text);
+  return context.print_either(all, text);
 }
 
 Outcome run(Context& context, Arguments arguments) {
@@ -79,7 +76,7 @@ Outcome run(Context& context, Arguments arguments) {
   CO_LET(const std::vector<Running> running, co_await find_daemons(server));
 
   if (action == "status")
-    print_status(context, running);
+    CO_TRY(print_status(context, running));
   if (action == "logs" && running.empty())
     co_return fail(Code::daemon_not_running, util::cat("No daemon is running for \"", server, '"'),
                    "A log lasts as long as its daemon", "mcp-cli daemon status");

@@ -17,7 +17,7 @@ public:
   explicit Pattern(std::string_view text)
       : m_is_glob(text.find_first_of("*?") != std::string_view::npos),
         // Names may have slashes in them, which a star should cross here.
-        m_text(util::replace_all(util::replace_all(util::lower(text), "**", "*"), "*", "**")) {}
+        m_text(util::with_deep_stars(util::lower(text))) {}
 
   bool matches(std::string_view server, const ToolSummary& tool) const {
     const auto fits = [&](std::string_view text) {
@@ -49,7 +49,7 @@ std::vector<Match> search(const std::vector<Surveyed>& servers, const Pattern& p
 }
 
 Result<void> print(Context& context, const std::vector<Match>& matches) {
-  if (context.options.get("format") != "json" && !context.options.has("select")) {
+  if (!context.wants_json()) {
     for (const Match& match : matches)
       context.output.print(
           util::cat(util::one_line(match.server), '/', summary_line(context, match.tool)));

@@ -16,16 +16,6 @@ using backend::Source;
 
 constexpr std::string_view k_heading = "1;36";
 
-/// Prints the value instead of text if JSON or a part of it was asked for.
-Result<bool> print_as_json(Context& context, const std::function<json::Value()>& value) {
-  if (context.options.get("format") != "json" && !context.options.has("select"))
-    return false;
-  LET(Presenter presenter, context.presenter());
-  if (const std::string text = json::write(value()); !presenter.print_selection(text))
-    context.output.print_json(text);
-  return true;
-}
-
 json::Value servers_value(const std::vector<Surveyed>& servers) {
   json::Value all = json::Array();
   for (const Surveyed& surveyed : servers) {
@@ -43,8 +33,11 @@ json::Value servers_value(const std::vector<Surveyed>& servers) {
 
 Outcome show_servers(Context& context) {
   CO_LET(const std::vector<Surveyed> servers, co_await survey(context, Source::catalog));
-  CO_LET(const bool printed, print_as_json(context, [&] { return servers_value(servers); }));
-  for (const Surveyed& surveyed : printed ? std::span<const Surveyed>() : servers) {
+  if (context.wants_json()) {
+    CO_TRY(context.print_either(servers_value(servers)));
+    co_return report_failures(context, servers);
+  }
+  for (const Surveyed& surveyed : servers) {
     context.output.print(util::one_line(surveyed.server), k_heading);
     context.output.print(surveyed.is_disabled ? " (disabled)\n"
                          : surveyed.reply     ? "\n"
@@ -91,12 +84,11 @@ Outcome show_server(Context& context, Target& target) {
          co_await context.fetch(target, Op::list_tools, "", Source::catalog));
   CO_LET(const std::string text, co_await context.fetch(target, Op::describe, "", Source::catalog));
   json::Value about = json::load(text);
-  CO_LET(const bool printed, print_as_json(context, [&] {
-           about.set("tools", json::load(list));
-           return about;
-         }));
-  if (printed)
+  if (context.wants_json()) {
+    about.set("tools", json::load(list));
+    CO_TRY(context.print_either(about));
     co_return 0;
+  }
 
   Output& output = context.output;
   output.print("Server: " + util::one_line(target.name()), k_heading);
@@ -117,11 +109,12 @@ Outcome show_server(Context& context, Target& target) {
 Outcome show_tool(Context& context, Target& target, std::string name) {
   CO_LET(const std::string text,
          co_await context.fetch(target, Op::find_tool, name, Source::catalog));
-  CO_LET(const bool printed, print_as_json(context, [&] { return json::load(text); }));
-  if (printed)
-    co_return 0;
-
   const json::Value tool = json::load(text);
+  if (context.wants_json()) {
+    CO_TRY(context.print_either(tool));
+    co_return 0;
+  }
+
   context.output.print("Tool: " + util::one_line(name), k_heading);
   std::string out = util::cat("\nServer: ", util::one_line(target.name()), '\n');
   if (!tool["description"].string().empty())

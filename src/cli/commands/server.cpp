@@ -201,9 +201,9 @@ Outcome list(Context& context) {
   std::string text;
   for (const auto& [path, rows] : by_file)
     text += flags::section(path, rows);
-  CO_TRY(print_either(context, all,
-                      text.empty() ? "No servers are configured; see mcp-cli server --help\n"
-                                   : text.substr(1)));
+  CO_TRY(context.print_either(all, text.empty()
+                                       ? "No servers are configured; see mcp-cli server --help\n"
+                                       : text.substr(1)));
   co_return 0;
 }
 
