@@ -154,8 +154,10 @@ test("registers an OpenAPI service, and reads its compressed answer", async (t) 
   const { home, cli } = user(t);
   fs.writeFileSync(
     path.join(home, "api é.yaml"),
-    `{openapi: 3.0.0, info: {title: t, version: "1"}, servers: [{url: "${url}"}],
-      paths: {/greeting: {get: {operationId: greet, responses: {200: {description: ok}}}}}}`,
+    `openapi: 3.0.0
+info: { title: t, version: "1" }
+servers: [{ url: "${url}" }]
+paths: { /greeting: { get: { operationId: greet, responses: { 200: { description: ok } } } } }`,
   );
   const added = await cli(["-c", "own.json", "server", "add", "api", "--openapi", "api é.yaml"]);
   assert.equal(added.code, 0, added.stderr);
