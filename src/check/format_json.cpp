@@ -1,4 +1,5 @@
 #include "check/formats.hpp"
+#include "util/text.hpp"
 #include "version.hpp"
 
 namespace check {
@@ -69,6 +70,29 @@ json::Value hosts_value(const std::vector<HostReport>& hosts) {
   return items;
 }
 
+json::Value scenario_value(const ScenarioReport& scenario, std::string_view environment) {
+  const Report& report = scenario.report;
+  json::Value expected = json::Object{};
+  if (scenario.expected_result)
+    expected.set("result", util::lower(severity_name(*scenario.expected_result)));
+  if (scenario.expected_status)
+    expected.set("httpStatus", *scenario.expected_status);
+  json::Value out = json::Object{
+      {"name", scenario.name},
+      {"expected", std::move(expected)},
+      {"actual", json::Object{{"result", severity_name(scenario.result)},
+                              {"httpStatus", transport_value(report.http)["httpStatus"]}}},
+      {"matched", scenario.matched()},
+      {"attempts", report.attempts},
+      {"maxAttempts", scenario.max_attempts},
+      {"durationMs", report.duration.count()}};
+  if (!report.retry_category.empty())
+    out.set("retryCategory", report.retry_category);
+  out.set("report", to_json(report, environment));
+  out.edit("report").set("scenarioName", scenario.name);
+  return out;
+}
+
 } // namespace
 
 json::Value to_json(const Report& report, std::string_view environment) {
@@ -81,6 +105,7 @@ json::Value to_json(const Report& report, std::string_view environment) {
       {"overallStatus", severity_name(report.status())},
       {"transport", transport_value(report.http)},
       {"transportType", report.http ? "http" : "stdio"},
+      {"transportProtocol", report.transport},
       {"protocolVersion", report.revisions.empty() ? json::Value() : report.revisions.front()},
       {"protocolVersions", report.revisions},
       {"serverInfo", server_value(report)},
@@ -90,6 +115,22 @@ json::Value to_json(const Report& report, std::string_view environment) {
   out.set("findings", findings_value(report.findings));
   out.set("tools", tools_value(report.tools));
   out.set("hosts", hosts_value(report.hosts));
+  return out;
+}
+
+json::Value to_json(const SuiteReport& suite, std::string_view environment) {
+  json::Array scenarios;
+  for (const ScenarioReport& scenario : suite.scenarios)
+    scenarios.push_back(scenario_value(scenario, environment));
+  json::Value out = json::Object{{"schemaVersion", "1"},
+                                 {"configFile", suite.file},
+                                 {"serverUrl", suite.scenarios.front().report.server_url},
+                                 {"startedAt", suite.started_at},
+                                 {"durationMs", suite.duration.count()},
+                                 {"overallStatus", severity_name(suite.status())},
+                                 {"mcpReleaseVersion", k_version},
+                                 {"executionEnvironment", environment}};
+  out.set("scenarios", std::move(scenarios));
   return out;
 }
 

@@ -1,4 +1,5 @@
 #include "check/formats.hpp"
+#include "check/hosts.hpp"
 #include "util/text.hpp"
 #include "util/unicode.hpp"
 
@@ -65,7 +66,8 @@ void add_details(std::string& out, const Report& report, std::string_view headin
     util::append(out, "| ", code(tool.name), " | ", severity_name(worst(tool.findings)), " | ",
                  tool.bytes, " | ", tool.tokens(), " |\n");
 
-  util::append(out, '\n', heading, " Hosts\n\n| Host | Tool | Result |\n|---|---|---|\n");
+  util::append(out, '\n', heading, " Hosts (rules of ", k_host_rules_date,
+               ")\n\n| Host | Tool | Result |\n|---|---|---|\n");
   for (const HostReport& host : report.hosts) {
     util::append(out, "| **", host.name, "** | | ", host.verdict(), " |\n");
     for (const HostReport::Problem& problem : host.problems)
@@ -79,6 +81,21 @@ void add_details(std::string& out, const Report& report, std::string_view headin
 std::string to_markdown(const Report& report) {
   std::string out = util::cat("## MCP server check: ", severity_name(report.status()), "\n\n");
   add_details(out, report, "###");
+  return out;
+}
+
+std::string to_markdown(const SuiteReport& suite) {
+  std::string out = util::cat("## MCP server scenarios: ", severity_name(suite.status()), "\n\n",
+                              "| Scenario | Result | As expected | Attempts | Time |\n",
+                              "|---|---|---|--:|--:|\n");
+  for (const ScenarioReport& scenario : suite.scenarios)
+    util::append(out, "| ", code(scenario.name), " | ", severity_name(scenario.result), " | ",
+                 scenario.matched() ? "yes" : "**no**", " | ", scenario.report.attempts, " | ",
+                 scenario.report.duration.count(), " ms |\n");
+  for (const ScenarioReport& scenario : suite.scenarios) {
+    util::append(out, "\n### ", code(scenario.name), "\n\n");
+    add_details(out, scenario.report, "####");
+  }
   return out;
 }
 

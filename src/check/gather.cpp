@@ -1,4 +1,5 @@
 #include "check/probes.hpp"
+#include "check/rules.hpp"
 #include "util/redact.hpp"
 
 #include <algorithm>
@@ -67,6 +68,10 @@ public:
       co_await over_sse();
     else
       co_await over_http();
+
+    const Answer* failure = obstacle(m_evidence);
+    if (failure && failure->head.status == 401 && !m_evidence.sent_credentials)
+      m_evidence.oauth = co_await find_login(m_endpoint, failure->head, m_timeout);
   }
 
 private:

@@ -15,6 +15,11 @@ struct Patience {
 io::Task<void> examine(Conversation& conversation, mcp::TransportKind kind, Era& era,
                        Patience patience);
 
+/// Follows a 401's challenge as a client that wants to log in would, without logging in. Gives
+/// nothing if the server makes no claim to use OAuth.
+io::Task<std::optional<Result<std::string>>> find_login(const mcp::Endpoint& endpoint,
+                                                        const Head& challenge, Millis patience);
+
 /// Connects, finds the transport and the revisions, and examines each era.
 io::Task<void> gather(mcp::Endpoint endpoint, Millis timeout, Evidence& evidence);
 

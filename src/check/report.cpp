@@ -67,6 +67,12 @@ bool Report::is_unreachable() const {
          (has(Rule::stdio_process_error) && revisions.empty());
 }
 
+Severity SuiteReport::status() const {
+  const bool matched = std::all_of(scenarios.begin(), scenarios.end(),
+                                   [](const ScenarioReport& each) { return each.matched(); });
+  return matched ? Severity::pass : Severity::fail;
+}
+
 std::string timestamp() {
   using namespace std::chrono;
   const auto now = floor<milliseconds>(system_clock::now());

@@ -98,6 +98,30 @@ struct Report {
   bool is_unreachable() const;
 };
 
+/// One scenario of a scenario file, and how it went.
+struct ScenarioReport {
+  std::string name;
+  std::optional<Severity> expected_result;
+  std::optional<int> expected_status;
+  int max_attempts = 1;
+  /// The report's status before a mismatch was added to it.
+  Severity result = Severity::pass;
+  Report report;
+
+  bool matched() const { return !report.has(Rule::scenario_mismatch); }
+};
+
+struct SuiteReport {
+  /// The scenario file's name, without its folder.
+  std::string file;
+  std::string started_at;
+  Millis duration{};
+  /// At least one.
+  std::vector<ScenarioReport> scenarios;
+
+  Severity status() const;
+};
+
 /// The present moment in ISO 8601 form.
 std::string timestamp();
 

@@ -17,8 +17,8 @@ bool is_absent(const Era& era, const Listing& listing);
 /// for one of any other kind.
 bool judge_failure(const Evidence& evidence, const Answer& answer, Findings& findings);
 
-/// A failed answer in words, without any part of an HTTP error's body.
-std::string describe_failure(const Answer& answer);
+/// An error in words, without any part of an HTTP error's body.
+std::string describe_failure(const Error& error);
 
 /// The handshake, the lists as lists, and what the transport carried.
 void judge_server(const Evidence& evidence, Findings& findings);

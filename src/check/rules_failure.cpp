@@ -1,3 +1,4 @@
+#include "auth/encoding.hpp"
 #include "check/rules.hpp"
 #include "util/text.hpp"
 
@@ -8,9 +9,8 @@ namespace {
 
 /// Whether the challenge's `error` names expiry. `invalid_token` does not: it covers much else.
 bool says_expired(const Head& head) {
-  const std::string challenge = util::lower(head.headers.get("WWW-Authenticate").value_or(""));
-  return util::contains(challenge, "error=\"expired\"") ||
-         util::contains(challenge, "error=\"token_expired\"");
+  const auto challenge = auth::Challenge::parse(head.headers.get("WWW-Authenticate").value_or(""));
+  return util::is_one_of(util::lower(challenge.error), {"expired", "token_expired"});
 }
 
 Rule rule_for_status(const Evidence& evidence, const Head& head) {
@@ -56,8 +56,7 @@ std::optional<Rule> rule_for(const Evidence& evidence, const Answer& answer) {
 
 } // namespace
 
-std::string describe_failure(const Answer& answer) {
-  const Error& error = answer.result.error();
+std::string describe_failure(const Error& error) {
   if (error.http_status / 100 > 2)
     return error.remote_code == 0
                ? error.message
@@ -79,7 +78,7 @@ bool judge_failure(const Evidence& evidence, const Answer& answer, Findings& fin
   const auto retry_after = answer.result.error().retry_after;
   if (retry_after)
     context.set("retryAfterMs", retry_after->count());
-  findings.emplace_back(*rule, describe_failure(answer), std::move(context));
+  findings.emplace_back(*rule, describe_failure(answer.result.error()), std::move(context));
   if (rule == Rule::rate_limited && !retry_after && answer.head.headers.get("Retry-After"))
     findings.emplace_back(Rule::retry_after_invalid,
                           "Retry-After is neither a number of seconds nor an HTTP date");

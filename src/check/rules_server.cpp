@@ -1,6 +1,5 @@
 #include "check/rules.hpp"
 #include "util/text.hpp"
-#include "json/raw.hpp"
 #include "json/write.hpp"
 
 #include <algorithm>
@@ -19,7 +18,7 @@ void judge_refused_handshake(const Evidence& evidence, Findings& findings) {
                           "The server refused every published revision");
   } else if (!answer.result) {
     if (!judge_failure(evidence, answer, findings))
-      findings.emplace_back(Rule::init_failure, describe_failure(answer));
+      findings.emplace_back(Rule::init_failure, describe_failure(answer.result.error()));
   } else if (const json::Value* offered = answer.result->find("supportedVersions")) {
     findings.emplace_back(Rule::protocol_version_mismatch,
                           "The server supports only " + json::write(*offered));
@@ -86,7 +85,7 @@ void judge_listing(const Evidence& evidence, const Era& era, const Listing& list
   const bool needs_login = listing.failure->head.status == 401 && !evidence.sent_credentials;
   if (!needs_login)
     findings.emplace_back(kind.failure,
-                          util::cat(kind.method, ": ", describe_failure(*listing.failure)));
+                          util::cat(kind.method, ": ", describe_failure(listing.failure->result.error())));
 }
 
 void note_lists(const Era& era, Findings& findings) {
@@ -170,7 +169,7 @@ void judge_server(const Evidence& evidence, Findings& findings) {
   if (const auto& oauth = evidence.oauth; oauth && *oauth)
     findings.emplace_back(Rule::oauth_metadata_ok, "Clients can log in through " + **oauth);
   else if (oauth)
-    findings.emplace_back(Rule::oauth_metadata_invalid, oauth->error().message);
+    findings.emplace_back(Rule::oauth_metadata_invalid, describe_failure(oauth->error()));
   judge_noise(evidence, findings);
   drop_repeats(findings);
 }

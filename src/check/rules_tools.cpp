@@ -113,7 +113,7 @@ bool judge_schema(const json::Value& root, std::string_view key, Rule invalid, b
   }
   judge_schema_text(root, key, findings);
 
-  const schema::Compilation compiled = schema::compile(schema::Document(root));
+  schema::Compilation compiled = schema::compile(schema::Document(root));
   if (compiled.unsupported_draft) {
     findings.emplace_back(Rule::tool_unsupported_schema_draft,
                           util::cat(key, " declares ", *compiled.unsupported_draft));
@@ -124,6 +124,8 @@ bool judge_schema(const json::Value& root, std::string_view key, Rule invalid, b
                         schema::compile(schema::Document(root, {schema::Draft::d7})).is_sound();
   add_first(is_older ? Rule::tool_schema_not_portable : invalid, key, compiled.faults, findings);
   add_first(Rule::tool_schema_not_portable, key, compiled.remote_references, findings);
+  for (schema::Finding& pattern : compiled.bad_patterns)
+    pattern.message.insert(0, "does not compile: ");
   add_first(Rule::tool_schema_not_portable, key, compiled.bad_patterns, findings);
   return true;
 }
