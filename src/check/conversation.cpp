@@ -237,8 +237,10 @@ bool Conversation::take_response(json::Value& message, int64_t request) {
   if (const auto waiting = m_pending.find(id); waiting != m_pending.end() && !waiting->second) {
     if (result && !message["error"].is_object())
       waiting->second.emplace(std::move(*result));
-    else
+    else if (message["jsonrpc"].string() == "2.0")
       waiting->second.emplace(fail(mcp::rpc::to_error(message["error"])));
+    else // The body of some other service, which is not to be quoted.
+      waiting->second.emplace(fail(Code::protocol_error, "The answer is no JSON-RPC message"));
     m_changed.notify();
   }
   return is_sound;

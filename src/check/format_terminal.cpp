@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace check {
 namespace {
@@ -93,7 +94,7 @@ private:
     m_paint(rule.code(), rule.severity == Severity::pass ? k_dim : k_bold);
     const std::string text = util::harmless(Problem{std::string(subject), &finding}.text());
     m_paint(util::cat("  ", util::replace_all(text, "\n", util::cat('\n', margin, "| ")), '\n'), "");
-    if (rule.fix.empty() || std::exchange(m_explained[finding.rule], true))
+    if (rule.fix.empty() || !m_explained.insert(finding.rule).second)
       return;
     m_paint(util::cat(margin, "Fix: ", rule.fix, '\n'), k_dim);
     if (!rule.place.empty())
@@ -158,7 +159,7 @@ private:
   }
 
   const Painter& m_paint;
-  std::map<Rule, bool> m_explained;
+  std::set<Rule> m_explained;
 };
 
 } // namespace
