@@ -56,8 +56,8 @@ std::vector<Change> changes_of(const json::Value& before, const json::Value& now
   if (had_output && has_output)
     diff_schemas(before["outputSchema"], now["outputSchema"], Flow::output, changes);
   else if (had_output != has_output)
-    changes.push_back({had_output, had_output ? "the output schema was removed"
-                                              : "an output schema was added"});
+    changes.push_back(
+        {had_output, had_output ? "the output schema was removed" : "an output schema was added"});
   for (const char* key : {"description", "annotations"})
     if (!json::equal(before[key], now[key]))
       changes.push_back({false, util::cat("the ", key, " changed")});

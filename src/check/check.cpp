@@ -64,11 +64,13 @@ std::string_view retry_category(const Answer& answer) {
   if (answer.result)
     return "";
   if (answer.head.status >= 400)
-    return answer.head.status == 429 ? "rate-limit" : answer.head.status >= 500 ? "server-error" : "";
+    return answer.head.status == 429   ? "rate-limit"
+           : answer.head.status >= 500 ? "server-error"
+                                       : "";
   if (answer.failed_with(Code::timeout))
     return "response-timeout";
-  const bool is_cut =
-      answer.failed_with(Code::server_connection_failed) || answer.failed_with(Code::connect_timeout);
+  const bool is_cut = answer.failed_with(Code::server_connection_failed) ||
+                      answer.failed_with(Code::connect_timeout);
   return is_cut ? "connection-failure" : "";
 }
 
@@ -114,8 +116,8 @@ private:
       if (m_report.attempts == retries.max_attempts)
         co_return Finding(Rule::retry_exhausted,
                           util::cat("All ", retries.max_attempts, " attempts failed"));
-      const auto asked = failure->head.status == 429 ? failure->result.error().retry_after
-                                                     : std::nullopt;
+      const auto asked =
+          failure->head.status == 429 ? failure->result.error().retry_after : std::nullopt;
       if (asked > k_longest_retry_after)
         co_return Finding(Rule::retry_exhausted, "Retry-After asks for more than 60 seconds");
       co_await io::sleep(asked.value_or(retries.backoff));
@@ -216,9 +218,9 @@ io::Task<Report> run(Options options) {
   const Deadline deadline = options.budget ? start + *options.budget : k_never;
   const auto finished = co_await io::within(deadline, checker.run());
   if (!finished)
-    report.findings.emplace_back(Rule::scenario_timeout,
-                                 util::cat("The check took more than ",
-                                           options.budget.value_or(Millis()).count(), " ms"));
+    report.findings.emplace_back(
+        Rule::scenario_timeout,
+        util::cat("The check took more than ", options.budget.value_or(Millis()).count(), " ms"));
   report.duration = since(start);
   co_return std::move(report);
 }

@@ -58,13 +58,13 @@ CODE(endpoint_redirected, warning, MODERN "basic/transports/streamable-http#secu
 
 CODE(auth_required, warning, MODERN "basic/authorization#error-handling",
      "The server answered 401 and no credentials were sent, so its tools were not checked.",
-     "Run mcp-cli check with --bearer-token-env or --header-env.")
+     "Run mcp-cli check with --bearer-token-env, or on a configured server after mcp-cli login.")
 CODE(auth_invalid, fail, MODERN "basic/authorization#token-handling",
      "The server answered 401 to the credentials that were sent.",
      "Supply a valid token that was issued for this server.")
 CODE(auth_expired, fail, MODERN "basic/authorization#token-handling",
-     "The server answered 401 and named the credentials as expired.",
-     "Supply a fresh token.")
+     "The server answered 401 and named the credentials as expired, or the stored login has ended.",
+     "Supply a fresh token, or log in again.")
 CODE(auth_forbidden, fail, MODERN "basic/authorization#scope-challenge-handling",
      "The server answered 403.",
      "Use credentials with the scopes or permissions that the server asks for.")

@@ -230,7 +230,8 @@ bool Conversation::take_response(json::Value& message, int64_t request) {
   const json::Value& given = message["id"];
   // An error that names no request belongs to the one on whose stream it came.
   const bool is_anonymous = given.is_null() && !result;
-  const int64_t id = given.integer().value_or(util::parse_integer(given.string()).value_or(request));
+  const int64_t id =
+      given.integer().value_or(util::parse_integer(given.string()).value_or(request));
   const bool is_sound = (is_anonymous || given.integer()) && id > 0 && id <= m_last_id &&
                         (result ? !error : (*error)["code"].integer().has_value());
 

@@ -98,13 +98,15 @@ void start_http_probes(Conversation& conversation, Era& era, Millis patience,
   };
 
   if (era.version >= "2025-06-18") // The first revision with a version header.
-    tasks.spawn(record(era, Probe::unknown_version,
-                       conversation.send(conversation.post(harmless, k_unknown_version), patience)));
+    tasks.spawn(
+        record(era, Probe::unknown_version,
+               conversation.send(conversation.post(harmless, k_unknown_version), patience)));
   if (era.is_modern())
     with_header(Probe::header_mismatch, "Mcp-Method", "prompts/list");
   else
-    tasks.spawn(record(era, Probe::get_stream,
-                       conversation.send(conversation.get(), patience / k_stream_patience_divisor)));
+    tasks.spawn(
+        record(era, Probe::get_stream,
+               conversation.send(conversation.get(), patience / k_stream_patience_divisor)));
   if (!era.session.empty())
     with_header(Probe::unknown_session, "Mcp-Session-Id", "00000000-0000-4000-8000-000000000000");
 
@@ -115,10 +117,13 @@ void start_http_probes(Conversation& conversation, Era& era, Millis patience,
     with_header(Probe::foreign_origin, "Origin", "http://foreign-origin.invalid");
 }
 
-/// A modern stdio server has only the body to tell the version by.
-io::Task<Answer> ask_under_unknown_version(Conversation& conversation, Millis patience) {
+/// For stdio. It comes before the lists, since a process may keep to the version of its first
+/// request other than discovery.
+io::Task<void> try_unknown_version(Conversation& conversation, Era& era, Millis patience) {
   conversation.set_version(k_unknown_version);
-  co_return co_await conversation.ask("tools/list", nullptr, patience);
+  co_await record(era, Probe::unknown_version,
+                  conversation.ask("server/discover", nullptr, patience));
+  conversation.set_version(era.version);
 }
 
 } // namespace
@@ -132,6 +137,9 @@ io::Task<void> examine(Conversation& conversation, mcp::TransportKind kind, Era&
     listing.declared = era.greeting["capabilities"][listing.kind->capability].is_object();
   }
 
+  if (kind == mcp::TransportKind::stdio && era.is_modern())
+    co_await try_unknown_version(conversation, era, patience.brief);
+
   // What a client would ask comes first, since a fragile server may not survive the rest.
   const auto is_needed = [](const Listing& listing) {
     return listing.is_tools() || (listing.declared && !listing.is_templates());
@@ -142,8 +150,8 @@ io::Task<void> examine(Conversation& conversation, mcp::TransportKind kind, Era&
   co_await tasks.join();
 
   const std::optional<Answer>& failure = era.lists.front().failure;
-  if (conversation.is_closed() || (failure && failure->rpc_code() == 0 &&
-                                   !failure->failed_with(Code::protocol_error)))
+  if (conversation.is_closed() ||
+      (failure && failure->rpc_code() == 0 && !failure->failed_with(Code::protocol_error)))
     co_return;
   for (Listing& listing : era.lists)
     if (!is_needed(listing) && (listing.declared || !listing.is_templates()))
@@ -154,10 +162,6 @@ io::Task<void> examine(Conversation& conversation, mcp::TransportKind kind, Era&
   if (kind == mcp::TransportKind::http)
     start_http_probes(conversation, era, patience.brief, tasks);
   co_await tasks.join();
-
-  if (kind == mcp::TransportKind::stdio && era.is_modern())
-    co_await record(era, Probe::unknown_version,
-                    ask_under_unknown_version(conversation, patience.brief));
 }
 
 } // namespace check

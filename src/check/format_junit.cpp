@@ -47,10 +47,9 @@ public:
   }
 
   std::string document(std::string_view name, std::string_view started, Millis duration) const {
-    const std::string totals =
-        util::cat(" tests=\"", m_count, "\" failures=\"", m_failures, R"(" errors="0" time=")",
-                  duration.count() / 1000, '.', util::cat(1000 + duration.count() % 1000).substr(1),
-                  '"');
+    const std::string totals = util::cat(" tests=\"", m_count, "\" failures=\"", m_failures,
+                                         R"(" errors="0" time=")", duration.count() / 1000, '.',
+                                         util::cat(1000 + duration.count() % 1000).substr(1), '"');
     return util::cat("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n",
                      "<testsuites name=\"mcp-cli check\"", totals, ">\n  <testsuite name=\"",
                      xml(name), '"', totals, " timestamp=\"", started.substr(0, started.find('.')),

@@ -24,8 +24,9 @@ json::Value message(std::string_view text) {
 }
 
 json::Value rule_value(const RuleInfo& rule) {
-  json::Value out = Object{
-      {"id", rule.code()}, {"shortDescription", message(rule.meaning)}, {"help", message(rule.fix)}};
+  json::Value out = Object{{"id", rule.code()},
+                           {"shortDescription", message(rule.meaning)},
+                           {"help", message(rule.fix)}};
   if (!rule.place.empty())
     out.set("helpUri", rule.specification_url());
   return out;
@@ -33,7 +34,8 @@ json::Value rule_value(const RuleInfo& rule) {
 
 /// Code scanning takes only results with a file, so `place` stands in for one.
 json::Value log_of(const std::vector<Problem>& problems, std::string_view place) {
-  const json::Value file = Object{{"artifactLocation", Object{{"uri", util::percent_encode(place)}}}};
+  const json::Value file =
+      Object{{"artifactLocation", Object{{"uri", util::percent_encode(place)}}}};
   std::set<Rule> known;
   Array rules;
   Array results;

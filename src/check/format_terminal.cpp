@@ -66,7 +66,9 @@ public:
 
 private:
   void label(Severity severity, std::string_view indent = "") {
-    const char* style = severity == Severity::pass ? "32" : severity == Severity::fail ? "1;31" : "33";
+    const char* style = severity == Severity::pass   ? "32"
+                        : severity == Severity::fail ? "1;31"
+                                                     : "33";
     m_paint(indent, "");
     m_paint(padded(std::string(severity_name(severity)), k_label_width), style);
   }
@@ -75,10 +77,11 @@ private:
     m_paint("Server     ", k_dim);
     m_paint(util::one_line(report.server_url), k_bold);
     if (report.server_name)
-      m_paint(util::cat(" (",
-                        util::one_line(*report.server_name + ' ' + report.server_version.value_or("")),
-                        ')'),
-              "");
+      m_paint(
+          util::cat(" (",
+                    util::one_line(*report.server_name + ' ' + report.server_version.value_or("")),
+                    ')'),
+          "");
     if (!report.revisions.empty()) {
       m_paint("\nProtocol   ", k_dim);
       m_paint(util::cat(util::join(report.revisions, ", "), " over ", report.transport), "");
@@ -93,7 +96,8 @@ private:
     label(rule.severity, indent);
     m_paint(rule.code(), rule.severity == Severity::pass ? k_dim : k_bold);
     const std::string text = util::harmless(Problem{std::string(subject), &finding}.text());
-    m_paint(util::cat("  ", util::replace_all(text, "\n", util::cat('\n', margin, "| ")), '\n'), "");
+    m_paint(util::cat("  ", util::replace_all(text, "\n", util::cat('\n', margin, "| ")), '\n'),
+            "");
     if (rule.fix.empty() || !m_explained.insert(finding.rule).second)
       return;
     m_paint(util::cat(margin, "Fix: ", rule.fix, '\n'), k_dim);
@@ -124,7 +128,8 @@ private:
 
   void hosts(const std::vector<HostReport>& hosts) {
     m_paint("\nHosts", k_bold);
-    m_paint(util::cat("  rules of ", k_host_rules_date, "; --host makes a rejection fail\n"), k_dim);
+    m_paint(util::cat("  rules of ", k_host_rules_date, "; --host makes a rejection fail\n"),
+            k_dim);
     for (const HostReport& host : hosts) {
       m_paint(util::cat("  ", padded(std::string(host.name), k_label_width), host.verdict(), '\n'),
               "");

@@ -26,7 +26,8 @@ std::vector<Problem> problems_of(const SuiteReport& suite) {
   for (const ScenarioReport& scenario : suite.scenarios)
     if (!scenario.matched())
       for (const auto& [subject, finding] : problems_of(scenario.report))
-        problems.push_back({util::cat(scenario.name, subject.empty() ? "" : "/", subject), finding});
+        problems.push_back(
+            {util::cat(scenario.name, subject.empty() ? "" : "/", subject), finding});
   return problems;
 }
 

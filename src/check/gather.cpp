@@ -160,8 +160,8 @@ private:
 
     co_await close();
     const Answer& handshake = m_evidence.handshake;
-    const bool has_died = handshake.failed_with(Code::server_connection_failed) &&
-                          !handshake.result.error().not_run;
+    const bool has_died =
+        handshake.failed_with(Code::server_connection_failed) && !handshake.result.error().not_run;
     if (!is_modern && !has_died)
       co_return;
     is_open = co_await open(TransportKind::stdio);

@@ -33,8 +33,8 @@ bool is_word(std::string_view text, std::string_view marks) {
 }
 
 Culprit first_key(const Value& schema, Keys keys) {
-  const auto* found =
-      std::find_if(keys.begin(), keys.end(), [&](std::string_view key) { return schema.find(key); });
+  const auto* found = std::find_if(keys.begin(), keys.end(),
+                                   [&](std::string_view key) { return schema.find(key); });
   return found == keys.end() ? "" : Culprit(*found);
 }
 
@@ -56,8 +56,8 @@ Culprit anywhere(const Value& tool, Culprit (*find)(const Value& schema)) {
 }
 
 Culprit longer_than(const Value& text, size_t most) {
-  const auto count = static_cast<size_t>(std::count_if(
-      text.string().begin(), text.string().end(), [](char c) { return (c & 0xC0) != 0x80; }));
+  const auto count = static_cast<size_t>(std::count_if(text.string().begin(), text.string().end(),
+                                                       [](char c) { return (c & 0xC0) != 0x80; }));
   return count > most ? util::cat(count, " characters") : "";
 }
 
@@ -124,9 +124,13 @@ constexpr HostRule k_rules[] = {
        return t["inputSchema"]["type"].string() == "object" ? "" : "type at the root";
      }},
     {claude | openai, Effect::rejected, "The root takes no oneOf, anyOf or allOf",
-     [](const Value& t) { return first_key(t["inputSchema"], {"oneOf", "anyOf", "allOf"}); }},
+     [](const Value& t) {
+       return first_key(t["inputSchema"], {"oneOf", "anyOf", "allOf"});
+     }},
     {openai, Effect::rejected, "The root takes no enum or not",
-     [](const Value& t) { return first_key(t["inputSchema"], {"enum", "not"}); }},
+     [](const Value& t) {
+       return first_key(t["inputSchema"], {"enum", "not"});
+     }},
     {openai, Effect::rejected, "The root needs properties, even if empty",
      [](const Value& t) -> Culprit { return t["inputSchema"].find("properties") ? "" : "absent"; }},
     {claude, Effect::rejected, "Property names take 1 to 64 letters, digits, _, . and -",

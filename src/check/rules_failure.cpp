@@ -47,6 +47,11 @@ std::optional<Rule> rule_for(const Evidence& evidence, const Answer& answer) {
   }
   if (answer.head.status >= 400 || answer.failed_with(Code::http_error))
     return rule_for_status(evidence, answer.head);
+  // A stored login that could not be renewed.
+  if (answer.failed_with(Code::auth_required))
+    return Rule::auth_expired;
+  if (answer.failed_with(Code::auth_failed))
+    return Rule::auth_invalid;
   if (answer.failed_with(Code::timeout))
     return is_stdio && evidence.eras.empty() ? Rule::timeout : Rule::response_timeout;
   if (answer.failed_with(Code::server_error) || answer.failed_with(Code::protocol_error))
@@ -57,7 +62,7 @@ std::optional<Rule> rule_for(const Evidence& evidence, const Answer& answer) {
 } // namespace
 
 std::string describe_failure(const Error& error) {
-  if (error.http_status / 100 > 2)
+  if (error.http_status / 100 > 2 || error.code == Code::auth_required)
     return error.remote_code == 0
                ? error.message
                : util::cat(error.message, " with JSON-RPC error ", error.remote_code);

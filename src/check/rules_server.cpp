@@ -40,9 +40,9 @@ void judge_envelope(const json::Value& result, std::string_view method, Findings
   if (!util::is_one_of(result["cacheScope"].string(), {"public", "private"}))
     lacking.emplace_back("cacheScope");
   if (!lacking.empty())
-    findings.emplace_back(Rule::result_incomplete, util::cat("The result of ", method,
-                                                             " has no valid ",
-                                                             util::join(lacking, ", ")));
+    findings.emplace_back(
+        Rule::result_incomplete,
+        util::cat("The result of ", method, " has no valid ", util::join(lacking, ", ")));
 }
 
 /// Gives false if SDK clients would refuse the greeting.
@@ -84,16 +84,18 @@ void judge_listing(const Evidence& evidence, const Era& era, const Listing& list
   judge_failure(evidence, *listing.failure, findings);
   const bool needs_login = listing.failure->head.status == 401 && !evidence.sent_credentials;
   if (!needs_login)
-    findings.emplace_back(kind.failure,
-                          util::cat(kind.method, ": ", describe_failure(listing.failure->result.error())));
+    findings.emplace_back(
+        kind.failure,
+        util::cat(kind.method, ": ", describe_failure(listing.failure->result.error())));
 }
 
 void note_lists(const Era& era, Findings& findings) {
   const auto& [tools, resources, templates, prompts] = era.lists;
   if (!tools.failure)
-    findings.emplace_back(Rule::tools_list_ok,
-                          util::cat("Found ", counted(tools.count, "tool"),
-                                    tools.pages > 1 ? util::cat(" on ", tools.pages, " pages") : ""));
+    findings.emplace_back(
+        Rule::tools_list_ok,
+        util::cat("Found ", counted(tools.count, "tool"),
+                  tools.pages > 1 ? util::cat(" on ", tools.pages, " pages") : ""));
   else if (is_absent(era, tools))
     findings.emplace_back(Rule::tools_list_ok, "The server offers no tools");
   if (resources.declared && !resources.failure && (!templates.failure || is_absent(era, templates)))

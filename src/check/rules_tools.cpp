@@ -19,9 +19,9 @@ struct Range {
 };
 
 constexpr Range k_invisible[] = {
-    {0x00, 0x08},     {0x0B, 0x0C},     {0x0E, 0x1F},       {0x7F, 0x9F},     {0xAD, 0xAD},
-    {0x61C, 0x61C},   {0x115F, 0x1160}, {0x180E, 0x180E},   {0x200B, 0x200B}, {0x200E, 0x200F},
-    {0x202A, 0x202E}, {0x2060, 0x206F}, {0x3164, 0x3164},   {0xFEFF, 0xFEFF}, {0xFFA0, 0xFFA0},
+    {0x00, 0x08},     {0x0B, 0x0C},      {0x0E, 0x1F},     {0x7F, 0x9F},     {0xAD, 0xAD},
+    {0x61C, 0x61C},   {0x115F, 0x1160},  {0x180E, 0x180E}, {0x200B, 0x200B}, {0x200E, 0x200F},
+    {0x202A, 0x202E}, {0x2060, 0x206F},  {0x3164, 0x3164}, {0xFEFF, 0xFEFF}, {0xFFA0, 0xFFA0},
     {0xFFF9, 0xFFFB}, {0xE0000, 0xE007F}};
 /// Joiners and variation selectors, which emoji and several scripts need between their characters.
 constexpr Range k_modifiers[] = {{0x200C, 0x200D}, {0xFE00, 0xFE0F}, {0xE0100, 0xE01EF}};
@@ -44,17 +44,17 @@ bool is_hidden(char32_t previous, char32_t c) {
 
 void judge_name(const json::Value& name, Findings& findings) {
   const std::string& text = name.string();
-  const size_t odd = text.find_first_not_of(
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.");
+  const size_t odd =
+      text.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.");
   if (text.empty())
     findings.emplace_back(Rule::tool_invalid_name, "The tool has no name");
   else if (odd != std::string::npos)
     findings.emplace_back(Rule::tool_invalid_name,
                           "The name has characters other than letters, digits, _, - and .");
   else if (text.size() > k_longest_name)
-    findings.emplace_back(Rule::tool_invalid_name,
-                          util::cat("The name has ", text.size(), " characters; the most is ",
-                                    k_longest_name));
+    findings.emplace_back(
+        Rule::tool_invalid_name,
+        util::cat("The name has ", text.size(), " characters; the most is ", k_longest_name));
 }
 
 void judge_fields(const json::Value& tool, Findings& findings) {
@@ -84,14 +84,16 @@ void add_first(Rule rule, std::string_view key, const std::vector<schema::Findin
                Findings& findings) {
   if (!problems.empty())
     findings.emplace_back(
-        rule, util::cat(key, problems.front().pointer, ' ', problems.front().message,
-                        problems.size() > 1 ? util::cat(" (+", problems.size() - 1, " more)") : ""));
+        rule,
+        util::cat(key, problems.front().pointer, ' ', problems.front().message,
+                  problems.size() > 1 ? util::cat(" (+", problems.size() - 1, " more)") : ""));
 }
 
 void judge_schema_text(const json::Value& root, std::string_view key, Findings& findings) {
   const size_t before = findings.size();
   walk_schema(root, [&](const json::Value& part, const std::string& pointer) {
-    for (const std::string* text : {&pointer, &part["title"].string(), &part["description"].string()})
+    for (const std::string* text :
+         {&pointer, &part["title"].string(), &part["description"].string()})
       if (findings.size() == before)
         judge_visibility(*text, util::cat(key, pointer), findings);
   });
@@ -167,8 +169,7 @@ void judge_tool_names(const json::Array& tools, Findings& findings) {
     ++uses[tool["name"].string()];
   for (const auto& [name, count] : uses)
     if (count > 1 && !name.empty())
-      findings.emplace_back(Rule::tool_duplicate_name,
-                            util::cat(count, " tools are named ", name));
+      findings.emplace_back(Rule::tool_duplicate_name, util::cat(count, " tools are named ", name));
 }
 
 } // namespace check

@@ -70,10 +70,13 @@ std::vector<std::string> split_command(std::string_view line) {
   return quote == 0 ? words : std::vector<std::string>();
 }
 
-mcp::Endpoint stdio_endpoint(std::vector<std::string> command, const std::string& directory) {
+Result<mcp::Endpoint> stdio_endpoint(std::vector<std::string> command,
+                                     const std::string& directory) {
   config::Server server;
   server.command = std::move(command);
   server.directory = io::join_path(io::current_directory(), directory);
+  if (!io::file_info(server.directory).value_or(io::FileInfo()).is_directory)
+    return fail(Code::invalid_argument, "There is no folder to start the server in", directory);
   mcp::Endpoint endpoint = backend::endpoint_of(server, {});
   endpoint.process.lock_path.clear(); // It has no identity to queue behind.
   return endpoint;

@@ -26,6 +26,7 @@ io::Task<SuiteReport> run_scenarios(std::vector<Scenario> scenarios, std::string
 std::vector<std::string> split_command(std::string_view line);
 
 /// A server to start with this process's environment, whose secrets are registered.
-mcp::Endpoint stdio_endpoint(std::vector<std::string> command, const std::string& directory);
+Result<mcp::Endpoint> stdio_endpoint(std::vector<std::string> command,
+                                     const std::string& directory);
 
 } // namespace check

@@ -122,7 +122,7 @@ private:
       if (line.empty())
         return wrong(command, "is empty, or has an unclosed quote");
       LET(const std::string directory, root["cwd"].is_given() ? text(root["cwd"]) : ".");
-      options.endpoint = stdio_endpoint(std::move(line), directory);
+      LET(options.endpoint, stdio_endpoint(std::move(line), directory));
       return ok();
     }
     if (root["cwd"].is_given())
@@ -164,7 +164,8 @@ private:
     TRY(read_headers(owner["headers"], options.endpoint));
     if (const Node times = owner["timeouts"]; times.is_given()) {
       TRY(expect_map(times, {"connectMs", "responseMs", "scenarioMs"}));
-      TRY(number<Millis>(times["connectMs"], 1, k_day_ms, options.endpoint.network.connect_timeout));
+      TRY(number<Millis>(times["connectMs"], 1, k_day_ms,
+                         options.endpoint.network.connect_timeout));
       TRY(number<Millis>(times["responseMs"], 1, k_day_ms, options.response_timeout));
       TRY(number<Millis>(times["scenarioMs"], 1, k_day_ms, options.budget));
     }

@@ -135,7 +135,10 @@ private:
     const bool lost = (before.types & ~now.types) != 0;
     const bool gained = (now.types & ~before.types) != 0;
     if (lost || gained)
-      add(!gained ? Drift::narrows : lost ? Drift::shifts : Drift::widens, path,
+      add(!gained ? Drift::narrows
+          : lost  ? Drift::shifts
+                  : Drift::widens,
+          path,
           util::cat("changed type from ", types_text(before.types), " to ", types_text(now.types)));
     if ((before.free_types & now.types & ~now.free_types) != 0)
       return add(Drift::narrows, path, "is now limited to a list of values");
@@ -215,7 +218,8 @@ void diff_schemas(const json::Value& before, const json::Value& now, Flow flow,
     return;
   const size_t known = changes.size();
   const std::string_view which = flow == Flow::input ? "the input schema" : "the output schema";
-  if (!is_of_sane_size(before) || !is_of_sane_size(now) || !Differ(before, now, flow, changes).run())
+  if (!is_of_sane_size(before) || !is_of_sane_size(now) ||
+      !Differ(before, now, flow, changes).run())
     changes.push_back({true, util::cat(which, " changed, and is too large to compare")});
   else if (changes.size() == known)
     changes.push_back({false, util::cat(which, " changed in wording, defaults or layout")});

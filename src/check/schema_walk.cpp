@@ -15,8 +15,9 @@ constexpr size_t k_longest_pointer = 2048;
 bool fits(const json::Value& value, size_t pointer_size, size_t& count) {
   if (++count > k_most_values || pointer_size > k_longest_pointer)
     return false;
-  return std::all_of(value.items().begin(), value.items().end(),
-                     [&](const json::Value& item) { return fits(item, pointer_size + 2, count); }) &&
+  return std::all_of(
+             value.items().begin(), value.items().end(),
+             [&](const json::Value& item) { return fits(item, pointer_size + 2, count); }) &&
          std::all_of(value.members().begin(), value.members().end(), [&](const json::Member& m) {
            // What these name is resolved against, and copied for, everything below them.
            const bool is_address = util::is_one_of(m.key, {"$id", "id", "$ref", "$dynamicRef"});

@@ -53,6 +53,13 @@ describe("the command", { concurrency: 3 }, () => {
     assert.ok(seen.every(({ headers }) => !headers.authorization));
   });
 
+  test("the URL of OAuth metadata is judged like any other", async (t) => {
+    const { url, seen } = await overHttp(t);
+    const challenge = `Bearer resource_metadata="${url.replace("//", "//me:word@")}"`;
+    const { json } = await check(sandbox(t), (await overHttp(t, {}, always(401, { "www-authenticate": challenge }))).url, "--json");
+    assert.deepEqual([codesOf(json), seen], [["AUTH_REQUIRED", "OAUTH_METADATA_INVALID"], []]);
+  });
+
   test("a secret that the server repeats is in no report or baseline", async (t) => {
     const box = sandbox(t);
     const { url } = await overHttp(t, { tools: [tool({ name: `${secret}!`, description: secret })] });
@@ -120,7 +127,8 @@ describe("the command", { concurrency: 3 }, () => {
     const box = sandbox(t);
     const url = `http://127.0.0.1:${await freePort()}/`;
     const mistakes = [[], ["absent"], ["--stdio"], [url, url], [url, "--jsno"], [url, "--json", "--sarif"], [url, "--timeout-ms=0"],
-      [url, "--bearer-token-env=UNSET"], [url, "--header=colonless"], [url, "--host=other"], [url, "--baseline=absent"], ["--config=absent"]];
+      [url, "--bearer-token-env=UNSET"], [url, "--header=colonless"], [url, "--host=other"], [url, "--baseline=absent"], ["--config=absent"],
+      ["--command=node", "--cwd=absent"]];
     for (const words of mistakes) {
       const { code, stdout, stderr } = await box.run(["check", ...words]);
       assert.deepEqual([code, stdout], [2, ""], words.join(" "));

@@ -68,8 +68,8 @@ Result<void> add_headers(const Context& context, const Options& options, http::H
 io::Task<Result<void>> choose_server(Context& context, const Arguments& arguments,
                                      check::Options& options) {
   if (const auto line = arguments.options.get("command")) {
-    options.endpoint = check::stdio_endpoint(check::split_command(*line),
-                                             arguments.options.get("cwd").value_or("."));
+    CO_LET(options.endpoint, check::stdio_endpoint(check::split_command(*line),
+                                                   arguments.options.get("cwd").value_or(".")));
   } else if (!arguments.words.empty() && util::contains(arguments.words.front(), "://")) {
     options.endpoint.url = arguments.words.front();
     util::add_url_secrets(options.endpoint.url);
@@ -104,7 +104,8 @@ Result<void> validate_check_arguments(const Arguments& arguments) {
     return fail(Code::invalid_argument,
                 "Choose one of --json, --markdown, --junit, --sarif and --github", "", k_help);
   if (options.has("github") && given({"config", "out"}) > 0)
-    return fail(Code::invalid_argument, "--github goes with neither --config nor --out", "", k_help);
+    return fail(Code::invalid_argument, "--github goes with neither --config nor --out", "",
+                k_help);
   return ok();
 }
 

@@ -120,8 +120,8 @@ Outcome run(Context& context, Arguments arguments) {
 
   if (report.status() == check::Severity::fail)
     co_return report.is_unreachable() ? k_not_completed : k_failed;
-  co_return report.status() == check::Severity::warning && given.has("fail-on-warning") ? k_warned
-                                                                                        : 0;
+  co_return report.status() == check::Severity::warning&& given.has("fail-on-warning") ? k_warned
+                                                                                       : 0;
 }
 
 int exit_code(const Error& error) {
