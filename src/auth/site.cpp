@@ -13,13 +13,19 @@ namespace {
 constexpr Millis k_time_to_answer{20'000};
 constexpr size_t k_largest_answer = 1 << 20;
 
-/// `only_origin` is empty for a request that carries nothing secret.
-io::Task<Result<std::string>> judge(http::Url next, http::Url server, std::string only_origin) {
+using Guard = decltype(http::Network::guard);
+
+/// `only_origin` is empty for a request that carries nothing secret. The site's own `guard` has the
+/// last word.
+io::Task<Result<std::string>> judge(http::Url next, http::Url server, std::string only_origin,
+                                    Guard guard) {
   CO_TRY(check_endpoint(next, server));
   if (!only_origin.empty() && next.origin() != only_origin)
     co_return fail(Code::auth_failed, "Refused to send credentials on to " + next.origin(),
                    only_origin + " redirected there");
-  co_return "";
+  if (!guard)
+    co_return "";
+  co_return co_await guard(next);
 }
 
 Result<http::Request> request_for(const Site& site, Message message) {
@@ -31,9 +37,8 @@ Result<http::Request> request_for(const Site& site, Message message) {
                         .body = std::move(message.body),
                         .repeatable = !is_post,
                         .network = site.network};
-  request.network.guard = [server, only = is_post ? url.origin() : ""](const http::Url& next) {
-    return judge(next, server, only);
-  };
+  request.network.guard = [server, only = is_post ? url.origin() : "", guard = site.network.guard](
+                              const http::Url& next) { return judge(next, server, only, guard); };
   if (url.origin() == server.origin())
     request.credentials = site.headers;
   for (const char* name : {"Accept", "Authorization", "Content-Type"})
