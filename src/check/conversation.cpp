@@ -56,6 +56,13 @@ void keep_sample(std::vector<std::string>& samples, std::string_view line) {
     samples.push_back(std::move(sample));
 }
 
+Error error_of(const json::Value& response) {
+  Error error = mcp::rpc::to_error(response["error"]);
+  if (response["jsonrpc"].string() != "2.0") // The body of some other service is not to be quoted.
+    error.details = "It is no JSON-RPC message";
+  return error;
+}
+
 std::string params_text(json::Value params, std::string_view version) {
   params.edit_members();
   if (!version.empty() && !mcp::is_legacy_version(version)) {
@@ -238,10 +245,8 @@ bool Conversation::take_response(json::Value& message, int64_t request) {
   if (const auto waiting = m_pending.find(id); waiting != m_pending.end() && !waiting->second) {
     if (result && !message["error"].is_object())
       waiting->second.emplace(std::move(*result));
-    else if (message["jsonrpc"].string() == "2.0")
-      waiting->second.emplace(fail(mcp::rpc::to_error(message["error"])));
-    else // The body of some other service, which is not to be quoted.
-      waiting->second.emplace(fail(Code::protocol_error, "The answer is no JSON-RPC message"));
+    else
+      waiting->second.emplace(fail(error_of(message)));
     m_changed.notify();
   }
   return is_sound;
