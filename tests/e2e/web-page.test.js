@@ -10,6 +10,10 @@ const executablePath = process.env.PATH.split(path.delimiter).map((folder) => pa
 
 const options = parseInt(process.versions.node) < 20 ? { skip: "Playwright needs Node.js 20" } : needs(executablePath, "chromium");
 
+/** The string "BIG" stands for a number that JavaScript cannot hold. */
+const answerWith = (reply, message) =>
+  reply.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(message).replace('"BIG"', "12345678901234567890"));
+
 test("the checker's page", options, async (t) => {
   const { chromium } = await import("playwright-core");
   let hold;
@@ -84,7 +88,7 @@ test("the checker's page", options, async (t) => {
       if (!["initialize", "tools/list"].includes(message.method)) return false;
       const answer = usualAnswer(message);
       Object.assign(answer.result, message.method === "initialize" ? { serverInfo: { name: markup, version: "1" } } : { tools });
-      return reply.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(answer).replace('"BIG"', "12345678901234567890"));
+      return answerWith(reply, answer);
     }, tls);
     await page.setViewportSize({ width: 320, height: 640 });
     await submit(url);
@@ -95,6 +99,16 @@ test("the checker's page", options, async (t) => {
     assert.match(await report.locator("dl").innerText(), /<img src=x/);
     assert.equal(await report.locator("img").count(), 0);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320);
+  });
+
+  await t.test("folds a finding that many tools share", async (t) => {
+    const tools = Array.from({ length: 12 }, (_, index) => ({ name: `tool_${index}`, inputSchema: { type: "object" } }));
+    const { url } = await fakeHttp(t, (message, _, reply) => message.method === "tools/list" && answerWith(reply, { ...usualAnswer(message), result: { tools } }), tls);
+    await submit(url);
+    const row = report.getByRole("listitem").filter({ hasText: "TOOL_MISSING_DESCRIPTION" });
+    assert.doesNotMatch(await row.innerText(), /tool_11/);
+    await row.getByText("7 more").click();
+    assert.match(await row.innerText(), /tool_11/);
   });
 
   await t.test("lists every finding code, and filters them", async () => {

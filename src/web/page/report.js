@@ -21,6 +21,7 @@ import { badge, byId, count, element, findingRow } from "./common.js";
 /** @typedef {{report: Report, markdown: string, definitions: string[], isSample?: boolean}} PageReport */
 
 const verdicts = { PASS: "No faults found", WARNING: "Worth a look before release", FAIL: "Not ready to release" };
+const mostUnfolded = 5;
 const groupTitles = { FAIL: "Failures", WARNING: "Warnings", PASS: "Passed" };
 
 /**
@@ -114,17 +115,19 @@ function findingGroup(report, severity) {
   const findings = ofTools.concat(report.findings).filter((finding) => finding.severity === severity);
   const rows = [...new Set(findings.map(({ code }) => code))].map((code) => {
     const alike = findings.filter((finding) => finding.code === code);
-    return findingRow(alike[0], alike.map(({ tool, message }) => aboutTool(tool, message)));
+    return findingRow(alike[0], statements(alike));
   });
   return section(groupTitles[severity], findings.length, element("ul", { className: "card rows" }, rows));
 }
 
 /**
- * @param {string | null | undefined} tool
- * @param {string} text
+ * A paragraph for each statement. Past the first few they are folded away.
+ * @param {{tool?: string | null, message: string}[]} all
  */
-function aboutTool(tool, text) {
-  return element("p", {}, tool ? [element("code", { className: "tag" }, tool), " "] : [], text);
+function statements(all) {
+  const lines = all.map(({ tool, message }) => element("p", {}, tool ? [element("code", { className: "tag" }, tool), " "] : [], message));
+  const rest = lines.splice(mostUnfolded);
+  return [...lines, rest.length > 0 && element("details", { className: "more" }, element("summary", {}, `${rest.length} more`), rest)];
 }
 
 /**
@@ -157,7 +160,7 @@ function hostRow({ name, verdict, problems }) {
     "tr",
     {},
     element("th", { scope: "row" }, name),
-    element("td", {}, element("span", { className: `outcome ${severity}` }, verdict), problems.map(({ tool, reason }) => aboutTool(tool, reason))),
+    element("td", {}, element("span", { className: `outcome ${severity}` }, verdict), statements(problems.map(({ tool, reason }) => ({ tool, message: reason })))),
   );
 }
 
