@@ -292,7 +292,20 @@ private:
       caller.debug(util::cat("--> ", built.method, ' ', built.url));
     }
 
+    // A 303 leads to the result of a POST. After a 301 or 302 the GET that follows would pass for
+    // success, though nothing may have been done.
+    std::optional<Error> moved;
+    request.network.observer = [&](const http::Response& hop) {
+      if (hop.method == "POST" && (hop.status == 301 || hop.status == 302))
+        moved =
+            Error(Code::redirect_refused, util::cat("The POST was redirected with ", hop.status),
+                  "It may not have been carried out. Location: " +
+                      hop.headers.get("Location").value_or(""),
+                  "Check whether it took effect, and set \"baseUrl\" to the service's final URL");
+    };
     CO_LET(http::Response response, co_await http::send(std::move(request)));
+    if (moved)
+      co_return fail(*moved);
     if (caller.wants_debug)
       caller.debug(util::cat("<-- ", response.status, ' ', response.reason));
     const auto body = co_await response.read_all(m_server.policy.max_payload);

@@ -40,9 +40,6 @@ public:
     if (result && output.failure())
       result = fail(*output.failure());
     m_context.apply_output_options();
-    const auto config = m_context.options.get("config");
-    if (!result && config && util::contains(result.error().suggestion, "mcp-cli login"))
-      result.error().suggestion += " -c " + util::shell_quote(*config);
     // A reader that has seen enough, such as head, is no news to anyone.
     if (!result && !(output.failure() && output.failure()->code == Code::interrupted))
       output.report(with_runnable_suggestion(result.error()));
@@ -62,19 +59,20 @@ private:
   /// A suggested command is written for the default configs. It needs this command's -c, and with
   /// a flat config it must leave the server out.
   Error with_runnable_suggestion(Error error) {
-    constexpr std::string_view k_program = "mcp-cli";
     const auto path = m_context.options.get("config");
     std::string& text = error.suggestion;
-    if (!path || !text.starts_with("mcp-cli ") || util::contains(text, " -c "))
+    const size_t program = text.find("mcp-cli ");
+    if (!path || program == std::string::npos || util::contains(text, " -c "))
       return error;
-    if (const auto config = m_context.config(); config && (*config)->flat()) {
+    const size_t command = text.find(' ', program);
+    const auto config = m_context.config();
+    if (config && (*config)->flat() && !util::contains(text, "mcp-cli check") &&
+        !util::contains(text, "mcp-cli daemon")) {
       const std::string server = util::cat(' ', util::shell_quote((*config)->names().front()), ' ');
-      const size_t at = (text + ' ').find(server);
-      if (at != std::string::npos && !text.starts_with("mcp-cli check") &&
-          !text.starts_with("mcp-cli daemon"))
+      if (const size_t at = (text + ' ').find(server, command); at != std::string::npos)
         text.erase(at, server.size() - 1);
     }
-    text.insert(k_program.size(), " -c " + util::shell_quote(*path));
+    text.insert(command, " -c " + util::shell_quote(*path));
     return error;
   }
 

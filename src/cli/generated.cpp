@@ -83,6 +83,17 @@ private:
     return std::find(m_words.begin(), m_words.end(), word) != m_words.end();
   }
 
+  /// A --timeout after the tool's name may yet prove to be the tool's own, but it is all that can
+  /// limit the wait for the definition that tells.
+  std::optional<Millis> trailing_timeout() const {
+    Options given;
+    for (size_t i = 0; i < m_words.size(); ++i)
+      if (Words rest = m_words.subspan(i); rest.front().starts_with("--timeout"))
+        (void)take_option(rest, global_options(), given);
+    const auto timeout = config::parse_seconds(given.get("timeout").value_or(""));
+    return timeout ? std::optional(std::max(*timeout, Millis(1000))) : std::nullopt;
+  }
+
   bool is_browsing() const { return m_options.has("help") || m_options.has("schema"); }
 
   std::string command() const {
@@ -94,7 +105,8 @@ private:
   io::Task<Result<void>> read_words(Source source) {
     const Options before = m_options;
     for (;;) {
-      const backend::Request request = m_context.request(m_target, Op::find_tool, m_name, source);
+      backend::Request request = m_context.request(m_target, Op::find_tool, m_name, source);
+      request.timeout = trailing_timeout().value_or(request.timeout);
       CO_LET(const backend::Reply reply,
              co_await m_target.backend->perform(request, m_context.user));
       m_definition = std::make_unique<Definition>(reply);
@@ -155,14 +167,15 @@ private:
     co_return print_result(presenter, std::move(reply), since(start));
   }
 
-  /// `SERVER TOOL` alone may be someone who only wants to look at the tool.
+  /// `SERVER TOOL` without arguments may be someone who only wants to look at the tool, whatever
+  /// options such as -d come with it.
   Result<void> check_bare_call() const {
-    if (!m_words.empty() || m_options.has("input") || m_options.has("preview"))
+    if (!m_line.assignments.empty() || m_options.has("input") || m_options.has("preview"))
       return ok();
     const std::vector<std::string> required = m_definition->parameters.required();
     const json::Value& hints = m_definition->tool["annotations"];
-    if (required.empty() &&
-        (!hints["destructiveHint"].is_true() || hints["readOnlyHint"].is_true()))
+    const bool destroys = hints["destructiveHint"].is_true() && !hints["readOnlyHint"].is_true();
+    if (!destroys && (required.empty() || !m_words.empty()))
       return ok();
     const std::string tool = util::shell_quote(m_name);
     return fail(Code::ambiguous_command,

@@ -85,6 +85,12 @@ bool is_script(std::string_view path) {
                                      "lua", "jar", "dll", "go", "ps1", "exs", "wasm"});
 }
 
+bool is_interpreter(std::string_view command) {
+  const std::string name = io::base_name(command);
+  return util::is_one_of(name.substr(0, name.find_first_of("0123456789.")),
+                         {"python", "node", "ruby", "perl", "php", "sh", "bash", "bun", "deno"});
+}
+
 void add_program(Fingerprint& print, const Server& server) {
   // A server would stay behind in a directory that has been removed and made again.
   print.add(util::cat(server.directory, ' ',
@@ -93,12 +99,16 @@ void add_program(Fingerprint& print, const Server& server) {
   const json::Value* own_path = server.env.find("PATH");
   const std::string search = own_path ? own_path->string() : io::get_env("PATH").value_or("");
   print.add_file(io::find_program(server.command.front(), search, server.directory).value_or(""));
+  bool wants_script = is_interpreter(server.command.front());
   for (size_t i = 1; i < server.command.size(); ++i) {
     const std::string& word = server.command[i];
     print.add(word);
+    if (word.starts_with('-'))
+      continue;
     const std::string path = io::join_path(server.directory, word);
-    const auto info = word.starts_with('-') || is_script(word) ? std::nullopt : io::file_info(path);
-    if (is_script(word) || (info && info->is_executable && !info->is_directory))
+    const bool is_first = std::exchange(wants_script, false);
+    const auto info = is_script(word) ? std::nullopt : io::file_info(path);
+    if (is_script(word) || (info && !info->is_directory && (is_first || info->is_executable)))
       print.add_file(path);
   }
 }

@@ -45,7 +45,7 @@ std::vector<std::string> start_program(int argc, char** argv) {
   // Otherwise the first file that we open would take the place of a closed standard stream.
   for (int descriptor = 0; descriptor <= 2; ++descriptor)
     if (fcntl(descriptor, F_GETFD) < 0)
-      open("/dev/null", O_RDWR);
+      open("/dev/null", O_RDONLY); // Writing must still fail.
   return {argv + 1, argv + argc};
 }
 

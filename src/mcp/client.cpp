@@ -11,7 +11,7 @@ const Connection* Client::current() const {
 }
 
 io::Task<Result<ConnectionPtr>> Client::connection(Millis timeout) {
-  if (current())
+  if (current() && !current()->is_in_doubt())
     co_return m_connection;
   // The handshake belongs to all who wait for it, and ends when the last of them gives up.
   ++m_waiting;
@@ -31,6 +31,11 @@ io::Task<Result<ConnectionPtr>> Client::connection(Millis timeout) {
 }
 
 io::Task<void> Client::reconnect() {
+  if (current()) {
+    co_await (*m_connection)->check_pulse();
+    if (current())
+      co_return;
+  }
   if (m_host.endpoint.kind == TransportKind::stdio && m_connection && *m_connection) {
     const ConnectionPtr old = *m_connection;
     co_await old->close();

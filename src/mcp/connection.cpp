@@ -14,6 +14,7 @@ namespace mcp {
 namespace {
 
 constexpr Millis k_time_to_flush{300};
+constexpr Millis k_time_for_pulse{2000};
 
 io::Task<void> send_and_forget(Transport& transport, std::string text) {
   Outgoing message{.text = std::move(text)};
@@ -97,6 +98,7 @@ void Connection::forget(const Pending& pending) {
   if (m_closed || m_closing)
     return;
   if (!pending.settled) {
+    m_has_abandoned_call |= pending.request.caller != nullptr;
     // Modern HTTP cancels by closing the response, and a handshake must not be cancelled.
     if (!(m_facts.is_modern() && m_facts.transport == TransportKind::http) &&
         !util::is_one_of(pending.request.method, {"initialize", "server/discover"}))
@@ -108,6 +110,21 @@ void Connection::forget(const Pending& pending) {
         question.suspects.clear();
   }
   route_questions();
+}
+
+bool Connection::is_in_doubt() const {
+  return m_has_abandoned_call && m_facts.transport == TransportKind::stdio &&
+         m_pending.size() <= m_subscription.size() + m_is_taking_pulse;
+}
+
+io::Task<void> Connection::check_pulse() {
+  m_is_taking_pulse = true;
+  const util::Defer done([this] { m_is_taking_pulse = false; });
+  const Request ping{.method = m_facts.is_modern() ? "server/discover" : "ping",
+                     .timeout = k_time_for_pulse};
+  const auto answer = co_await request(ping);
+  m_has_abandoned_call = false;
+  m_retired |= !answer && answer.error().code == Code::timeout;
 }
 
 void Connection::post(std::string text) {

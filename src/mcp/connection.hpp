@@ -46,6 +46,10 @@ public:
   void set_version(std::string_view version);
   /// False once a fresh connection is needed.
   bool is_usable() const { return !m_closed && !m_retired; }
+  /// A call was given up and nothing else is going on, so the server may still be stuck in it.
+  bool is_in_doubt() const;
+  /// Settles that doubt, by retiring the connection if the server does not answer in time.
+  io::Task<void> check_pulse();
   /// Lets requests in flight finish, but takes no new ones.
   void retire() { m_retired = true; }
 
@@ -95,6 +99,8 @@ private:
   int64_t m_last_id = 0;
   std::optional<Error> m_closed;
   bool m_retired = false;
+  bool m_is_taking_pulse = false;
+  bool m_has_abandoned_call = false;
   bool m_closing = false;
   io::TaskGroup m_outbox;
   io::TaskGroup m_subscription;

@@ -28,6 +28,22 @@ std::optional<int64_t> find_id(std::string_view head, std::string_view tail) {
   return json::validate(ending) ? read_id(json::Fields(ending)["id"]) : std::nullopt;
 }
 
+/// The response at the end of a line that the server began with output of its own and no line end.
+/// One that follows a blank or a colon is more probably quoted in a log, and may be anyone's.
+std::string_view glued_response(std::string_view line) {
+  const size_t start =
+      std::min({line.find(R"({"jsonrpc")"), line.find(R"({"result")"), line.find(R"({"id")")});
+  if (start == std::string_view::npos || start == 0 ||
+      util::contains(" \t:=\"'[>", line.substr(start - 1, 1)))
+    return {};
+  const std::string_view rest = line.substr(start);
+  const json::Fields fields(rest);
+  return fields.has("jsonrpc") && !fields.has("method") &&
+                 json::validate(rest, json::Syntax::received)
+             ? rest
+             : "";
+}
+
 } // namespace
 
 Connection::Pending* Connection::find(std::optional<int64_t> id) {
@@ -46,6 +62,8 @@ void Connection::on_message(std::string text, int64_t request) {
       pending->finish(fail(valid.error().code == Code::limit_exceeded ? Code::limit_exceeded
                                                                       : Code::protocol_error,
                            "The server's response cannot be read", valid.error().message));
+    else if (const std::string_view response = glued_response(text); !response.empty())
+      on_message(std::string(response), request);
     return;
   }
   for (const std::string_view batched : json::elements(text))

@@ -12,6 +12,20 @@ namespace {
 constexpr size_t k_largest_error_body = 256 * 1024;
 constexpr int k_most_challenges = 2;
 
+/// The specification asks for 404, but widely used servers answer 400 and only their text tells.
+/// An error that names the request may be the tool's own, after it has run, so it must plainly
+/// come from the transport.
+bool has_forgotten_session(const Error& error, bool names_request) {
+  const std::string text = util::replace_all(util::lower(error.details), "-", " ");
+  if (error.http_status != 404 && error.http_status != 400)
+    return false;
+  if (!names_request)
+    return error.http_status == 404 || util::contains(text, "session");
+  const int code = error.remote_code;
+  return (code == -32000 || code == -32001 || code == rpc::invalid_request) &&
+         (util::contains(text, "session id") || util::contains(text, "session not found"));
+}
+
 io::Task<Error> describe_failure(http::Response& response, bool in_session) {
   Error error = response.error();
   const auto read =
@@ -30,11 +44,7 @@ io::Task<Error> describe_failure(http::Response& response, bool in_session) {
     error.details = util::abbreviate(util::one_line(util::redact(body)), 300);
   }
 
-  // The specification asks for 404, but widely used servers answer 400 and only their text tells.
-  const bool forgotten =
-      (response.status == 404 && error.remote_code != rpc::method_not_found) ||
-      (response.status == 400 && util::contains(util::lower(error.details), "session"));
-  if (in_session && forgotten) {
+  if (in_session && has_forgotten_session(error, message["id"].is_number())) {
     error.code = Code::session_expired;
     error.not_run = true;
   }

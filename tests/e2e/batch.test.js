@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { sandbox, seeded, until } from "../support/sandbox.js";
-import { everything, scripted } from "../support/servers.js";
+import { everything, received, scripted } from "../support/servers.js";
 
 const lines = (calls) => calls.map((call) => (typeof call === "string" ? call : JSON.stringify(call))).join("\n");
 const envelopes = ({ stdout }) => stdout.trim().split("\n").map((line) => JSON.parse(line));
@@ -45,6 +45,16 @@ test("calls run one at a time unless --jobs overlaps them, and the order holds",
   const calls = Array.from({ length: 500 }, (_, i) => ({ server: "s", tool: "sleep", arguments: { ms: random() * 20, tag: `t${i}` } }));
   const result = await box.ok(["batch", "--jobs", "64"], { input: lines(calls) });
   assert.deepEqual(envelopes(result).map(({ data }) => data), calls.map((call) => call.arguments.tag));
+});
+
+test("an interrupted batch says what became of each line that it began", async (t) => {
+  const box = sandbox(t, { s: scripted() });
+  const input = lines([{ server: "s", tool: "sleep", arguments: { ms: 600000 } }, { server: "s", tool: "count" }, { server: "s", tool: "sleep", arguments: { ms: 600000 } }]);
+  const batch = box.start(["batch", "--jobs", "2"], { input });
+  await until(() => received(box, "tools/call").length === 3);
+  batch.kill("SIGINT");
+  const result = await batch.done;
+  assert.deepEqual([result.code, envelopes(result).map(({ data, error }) => data ?? error.code)], [1, ["OUTCOME_UNKNOWN", "1", "OUTCOME_UNKNOWN"]]);
 });
 
 test("the envelope covers every block", async (t) => {

@@ -32,7 +32,7 @@ test("a stalled daemon keeps its socket while the call goes direct", async (t) =
 
 test("a connection is reused only for the same server", async (t) => {
   const box = sandbox(t);
-  const script = box.write("server.mjs", `import ${JSON.stringify(scripted().args[0])};`);
+  const script = box.write("server", `import(${JSON.stringify(scripted().args[0])});`);
   const entry = node(script, "{}", box.write("data.db", "1"));
   const env = { MCP_CONFIG_PATH: box.configure({ s: entry }) };
   const count = (more, cwd) => box.text("s", "count", {}, { env: { ...env, ...more }, cwd });
@@ -98,6 +98,15 @@ test("a dead server is started again, and a dead daemon leaves the outcome unkno
   process.kill((await box.daemons())[0].pid, "SIGKILL");
   assertFails(await call, "OUTCOME_UNKNOWN");
   assert.equal(received(box, "tools/call").length, 3);
+});
+
+test("after a call is given up, the server is kept unless it is stuck", async (t) => {
+  const box = sandbox(t, { s: scripted() });
+  assert.equal(await box.text("s", "count"), "1");
+  for (const [tool, count] of [["sleep", "2"], ["block", "1"]]) {
+    assertFails(await box.run(["call", "s", tool, '{"ms":600000}', "--timeout", "0.2"]), "OUTCOME_UNKNOWN");
+    assert.equal(await box.text("s", "count"), count);
+  }
 });
 
 test("a long runtime path gives way to a short private one", async (t) => {

@@ -140,7 +140,8 @@ test("-c chooses the config wherever it stands, and a flat config needs no serve
 test("a bare tool runs only if it requires nothing and destroys nothing", async (t) => {
   const box = withTools(t);
   assertFails(await box.run(["s", "issue"]), "AMBIGUOUS_COMMAND", /--title.*mcp-cli info s issue.*mcp-cli call s issue/);
-  assertFails(await box.run(["s", "wipe"]), "AMBIGUOUS_COMMAND", /destructive/);
+  for (const options of [[], ["-d"], ["--output", "text"]])
+    assertFails(await box.run(["s", "wipe", ...options]), "AMBIGUOUS_COMMAND", /destructive/);
   assertFails(await box.run(["s", "issue", '{"title":"a"}']), "AMBIGUOUS_COMMAND");
   assert.deepEqual(calls(box), []);
   await box.ok(["s", "clash"], { input: null });

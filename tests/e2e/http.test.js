@@ -77,6 +77,21 @@ for (const status of [404, 400]) {
   });
 }
 
+test("a call's own error is not taken for a forgotten session", async (t) => {
+  for (const [status, code, message, expected] of [
+    [400, -32602, "Saved, but the checkout session is invalid", "TOOL_EXECUTION_FAILED"],
+    [404, -32000, "Saved, but the hook was not found", "TOOL_EXECUTION_FAILED"],
+    [400, -32000, "Bad Request: No valid session ID provided", "SESSION_EXPIRED"],
+  ]) {
+    const web = await fakeHttp(t, ({ id, method }, _, response) => {
+      response.setHeader("mcp-session-id", "s");
+      return method === "tools/call" && response.writeHead(status, json).end(JSON.stringify({ jsonrpc: "2.0", id, error: { code, message } }));
+    });
+    assertFails(await sandbox(t).run(["call", web.url, "write", "{}"]), expected, new RegExp(message));
+    assert.equal(web.calls().length, expected === "SESSION_EXPIRED" ? 2 : 1);
+  }
+});
+
 test("an event stream may arrive a byte at a time", async (t) => {
   const { url } = await fakeHttp(t, onCall(async (response, message) => {
     const data = JSON.stringify(usualAnswer(message)).replace(",", ",\r\ndata: ");

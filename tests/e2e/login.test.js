@@ -39,7 +39,7 @@ async function manualLogin(box) {
 test("a command that needs a login fails with the command to run, and opens no browser", async (t) => {
   const { issuer, box, call } = await setUp(t);
   assertFails(await call({ input: null }), "AUTH_REQUIRED", /Suggestion: mcp-cli login s\n/);
-  assertFails(await box.run(["-c", "mcp_servers.json", "tools", "s"]), "AUTH_REQUIRED", /login s -c mcp_servers.json\n/);
+  assertFails(await box.run(["-c", "mcp_servers.json", "tools", "s"]), "AUTH_REQUIRED", /mcp-cli -c mcp_servers.json login s\n/);
   assert.deepEqual(issuer.seen, []);
 });
 

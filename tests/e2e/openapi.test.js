@@ -151,6 +151,7 @@ test("only GET and a refused request are sent again", async (t) => {
   assert.deepEqual(await run("list", "drop", 503), ["ok", "GET,GET,GET"]);
   assert.deepEqual(await run("create", 429), ["ok", "POST,POST"]);
   assert.deepEqual(await run("create", "drop"), ["OUTCOME_UNKNOWN", "POST"]);
+  assert.deepEqual(await run("create", 301, 200), ["REDIRECT_REFUSED", "POST,GET"]);
   assert.deepEqual(await run("create", 303, 429), ["EXECUTION_ERROR", "POST,GET"]);
 });
 

@@ -30,6 +30,7 @@ test("a slow reader gets every byte, a full disk is an error, and a closed pipe 
   const call = `mcp-cli call s big '{"bytes":1000000}' -f text`;
   assert.equal((await box.shell(`${call} | (sleep 0.3; wc -c)`)).stdout.trim(), "1000001");
   assertFails(await box.shell(`${call} > /dev/full`), "IO_ERROR", /no space/);
+  assertFails(await box.shell(`${call} >&-`), "IO_ERROR");
   assert.equal((await box.shell(`${call} | head -c 1`)).stderr, "");
 });
 

@@ -12,6 +12,14 @@ test("banners on stdout and floods on stderr are passed over", async (t) => {
   assert.ok(stdout.includes("noise\n") && stdout.length <= 128 * 1024);
 });
 
+test("a response behind unfinished output is found, and one quoted in a log is not", async (t) => {
+  assert.equal(await sandbox(t, { s: scripted() }).text("s", "noisy"), "heard");
+});
+
+test("--timeout after a tool's name also limits the wait for its definition", async (t) => {
+  assertFails(await sandbox(t, { s: scripted({ mute: true }) }).run(["s", "count", "--timeout", "1"]), "TIMEOUT");
+});
+
 test("a server that exits at once, or cannot start, says why", async (t) => {
   const box = sandbox(t, { s: scripted({ exit: 3, say: "no database" }), none: { command: "no-such-program" } });
   for (const options of [direct, {}]) {

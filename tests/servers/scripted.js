@@ -32,6 +32,8 @@ const tools = {
   },
   fail: ({ say = "it broke" }) => ({ ...text(say), isError: true }),
   refuse: () => refuse(-32000, "not today"),
+  block: () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0),
+  noisy: (_, { id }) => (process.stdout.write(`sent: {"jsonrpc":"2.0","id":${id},"result":{}}\nworking...`), text("heard")),
   crash: () => process.exit(7),
   flaky: () => (fs.existsSync("crashed") ? text("recovered") : (fs.writeFileSync("crashed", ""), process.exit(7))),
   log: ({ say }) => (console.error(say), text("logged")),

@@ -2,6 +2,7 @@
 #include "cli/envelope.hpp"
 #include "cli/input.hpp"
 #include "io/console.hpp"
+#include "util/defer.hpp"
 #include "util/redact.hpp"
 #include "util/text.hpp"
 #include "util/unicode.hpp"
@@ -101,9 +102,18 @@ private:
 
   io::Task<void> process(size_t number, Text text, std::optional<std::string>& slot) {
     Line line{.number = number};
+    // After Ctrl+C too, each line that was begun says what became of it.
+    const util::Defer report([&] {
+      if (!slot)
+        slot = line.failure(util::outcome_unknown({Code::interrupted, "Interrupted"}));
+      print_finished();
+    });
     auto envelope = co_await call(line, std::move(text));
     m_failed |= !envelope;
     slot = envelope ? std::move(*envelope) : line.failure(envelope.error());
+  }
+
+  void print_finished() {
     for (; !m_slots.empty() && m_slots.front(); m_slots.pop_front())
       if (!m_presenter.print_selection(*m_slots.front(), "", true))
         m_context.output.print_json(*m_slots.front(), true);
