@@ -31,9 +31,8 @@ std::optional<Reference> read_reference(std::string_view inside) {
 
 Result<std::string> expand(std::string_view text, const Lookup& lookup) {
   std::string out;
-  const size_t last_close = text.rfind('}');
   size_t copied = 0;
-  for (size_t at = 0; last_close != text.npos && (at = text.find("${", at)) < last_close;) {
+  for (size_t at = 0; (at = text.find("${", at)) != std::string_view::npos;) {
     if (at > copied && text[at - 1] == '$') {
       out += text.substr(copied, at - copied);
       copied = ++at;
@@ -41,7 +40,7 @@ Result<std::string> expand(std::string_view text, const Lookup& lookup) {
     }
     const size_t end = text.find_first_of("{}", at + 2);
     const auto reference = read_reference(text.substr(at + 2, end - at - 2));
-    if (text[end] != '}' || !reference) {
+    if (end == std::string_view::npos || text[end] != '}' || !reference) {
       at += 2;
       continue;
     }

@@ -162,9 +162,31 @@ Error describe(std::string_view text, size_t offset, const error_code& error) {
   return {Code::invalid_json, place + error.message()};
 }
 
+/// Boost.JSON 1.81 reads past the end of a comment that ends in two stars. This blanks the first.
+std::string with_plain_comment_ends(std::string_view text) {
+  std::string out(text);
+  for (size_t at = 0; (at = text.find_first_of("\"/", at)) != std::string_view::npos;) {
+    if (text[at] == '"') {
+      at = scan_string(text, at).end;
+    } else if (!text.substr(at).starts_with("/*")) {
+      at = text.find('\n', at);
+    } else if (const size_t end = text.find("*/", at + 2); end != std::string_view::npos) {
+      if (end > at + 2 && text[end - 1] == '*')
+        out[end - 1] = ' ';
+      at = end + 2;
+    } else {
+      break;
+    }
+  }
+  return out;
+}
+
 template <class Consumer>
 Result<void> feed(std::string_view text, Syntax syntax, Consumer& consumer) {
   text = util::without_bom(text);
+  std::string mended;
+  if (syntax == Syntax::edited && util::contains(text, "**/"))
+    text = mended = with_plain_comment_ends(text);
   boost::json::parse_options options;
   options.max_depth = k_max_depth;
   options.allow_comments = options.allow_trailing_commas = syntax == Syntax::edited;
@@ -183,12 +205,13 @@ Result<void> feed(std::string_view text, Syntax syntax, Consumer& consumer) {
   };
   if (attempt(text))
     return ok();
-  if (syntax != Syntax::received && (!util::is_utf8(text) || util::contains(text, {"\0", 1})))
-    return fail(Code::invalid_json, "the text is not UTF-8; save it with that encoding");
-  const auto repaired = inline_lone_surrogates(text);
+  const bool is_decodable = syntax == Syntax::received || util::is_utf8(text);
+  const auto repaired = is_decodable ? inline_lone_surrogates(text) : std::nullopt;
   options.allow_invalid_utf8 = true;
   if (repaired && attempt(*repaired))
     return ok();
+  if (!is_decodable || (syntax != Syntax::received && util::contains(text, {"\0", 1})))
+    return fail(Code::invalid_json, "the text is not UTF-8; save it with that encoding");
   return fail(describe(repaired ? *repaired : text, used, error));
 }
 

@@ -45,7 +45,7 @@ FUZZ_TARGET(text) {
   // What a pattern matches is denied in any letter case, even where it is also allowed.
   config::Policy tools = policy_with("denyTools", pattern);
   REQUIRE(tools.add("allowedTools", json::Array{"**"}));
-  REQUIRE(tools.allows_tool(text) != policy_with("allowedTools", pattern).allows_tool(text));
+  REQUIRE(!tools.allows_tool(text) || !policy_with("allowedTools", pattern).allows_tool(text));
   const config::Policy resources = policy_with("denyResourcePatterns", pattern);
   REQUIRE(resources.allows_resource(text) == resources.allows_resource(util::upper(text)));
   REQUIRE(!matched || (!tools.allows_tool(util::upper(text)) && !resources.allows_resource(text)));

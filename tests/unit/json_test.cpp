@@ -44,6 +44,17 @@ json::Value random_value(std::mt19937& random, int depth) {
 
 } // namespace
 
+TEST(Json, ReadsALoneSurrogateWhateverACommentHolds) {
+  const std::string text = std::string("/*") + '\0' + R"(*/"\ud800")";
+  EXPECT_EQ(round_trip(text, json::Syntax::edited), R"("\ud800")");
+}
+
+TEST(Json, EndsACommentAfterAnyNumberOfStars) {
+  for (const char* text : {R"([/** a **/ "**/", /* b */ 1])", R"(/*/**/[/***/"**/",/****/1/**/])",
+                           "[// /* \"\n\"**/\" /* \" **/, 1]"})
+    EXPECT_EQ(json::compact(text, json::Syntax::edited).value_or(""), R"(["**/",1])") << text;
+}
+
 TEST(Json, KeepsDigitsAndKeyOrder) {
   const std::string text = R"({"z":9007199254740993,"2":1.10,"1":-0,"a":[1e400,{}],"b":[]})";
   EXPECT_EQ(round_trip(text), text);

@@ -93,6 +93,10 @@ TEST(Variables, LeavesWhatIsNoReference) {
   EXPECT_EQ(expand("$A ${} ${1} ${x%y} ${${A}} $${A} ${A"), "$A ${} ${1} ${x%y} ${<A>} ${A} ${A");
 }
 
+TEST(Variables, UnescapesWithoutAClosingBrace) {
+  EXPECT_EQ(config::expand("$${a ${b", nullptr).value(), "${a ${b");
+}
+
 TEST(Selector, RefusesMalformedPaths) {
   for (const char* path : {"a[", "a..b", "a]", "a[1]b", "a['b]", "[1.5]"})
     EXPECT_FALSE(cli::Selector::parse(path)) << path;
