@@ -35,7 +35,8 @@ bool sounds_like_restriction(const std::string& key) {
 Result<bool> is_our_key(const std::string& key) {
   if (std::count(our_keys().begin(), our_keys().end(), key) > 0)
     return true;
-  if (util::is_one_of(key, {"alwaysAllow", "tool_timeout_sec", "description", "name", "dev"}) ||
+  if (util::is_one_of(key,
+                      {"alwaysAllow", "tool_timeout_sec", "description", "name", "dev", "trust"}) ||
       key.starts_with('_') || key.starts_with("//"))
     return false;
   if (const auto meant = util::nearest(key, our_keys()))

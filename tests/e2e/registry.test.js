@@ -28,10 +28,10 @@ test("an added server can be called from anywhere until it is removed", async (t
 test("a header's variable is stored as written and expanded when used", async (t) => {
   const box = sandbox(t);
   const server = await fakeHttp(t);
-  await box.ok(["server", "add", "web", "--url", server.url, "--header", "Authorization: Bearer ${TOKEN}"]);
-  await box.ok(["web", "look"], { env: { TOKEN: "sesame" } });
+  await box.ok(["server", "add", "docs", "--url", server.url, "--header", "Authorization: Bearer ${TOKEN}"]);
+  await box.ok(["docs", "look"], { env: { TOKEN: "sesame" } });
   assert.equal(server.calls()[0].headers.authorization, "Bearer sesame");
-  assert.deepEqual(saved(box).web.headers, { Authorization: "Bearer ${TOKEN}" });
+  assert.deepEqual(saved(box).docs.headers, { Authorization: "Bearer ${TOKEN}" });
 });
 
 test("an edit keeps comments, unknown keys, line ends and the symbolic link", async (t) => {
