@@ -1,6 +1,7 @@
 #include "check/scenario.hpp"
 
 #include "backend/endpoint.hpp"
+#include "config/secrets.hpp"
 #include "io/file.hpp"
 #include "io/system.hpp"
 #include "util/text.hpp"
@@ -46,32 +47,9 @@ io::Task<SuiteReport> run_scenarios(std::vector<Scenario> scenarios, std::string
   co_return std::move(suite);
 }
 
-std::vector<std::string> split_command(std::string_view line) {
-  std::vector<std::string> words;
-  bool in_word = false;
-  char quote = 0;
-  for (size_t i = 0; i < line.size(); ++i) {
-    const char c = line[i];
-    if (quote == 0 && util::contains(" \t\r\n", {&c, 1})) {
-      in_word = false;
-      continue;
-    }
-    if (!std::exchange(in_word, true))
-      words.emplace_back();
-    // Any other backslash stays, for the sake of Windows paths.
-    const std::string_view escapable = quote == 0 ? "\"' " : quote == '"' ? "\"\\" : "";
-    if (c == '\\' && i + 1 < line.size() && util::contains(escapable, line.substr(i + 1, 1)))
-      words.back() += line[++i];
-    else if (c == quote || (quote == 0 && (c == '"' || c == '\'')))
-      quote = quote == 0 ? c : '\0';
-    else
-      words.back() += c;
-  }
-  return quote == 0 ? words : std::vector<std::string>();
-}
-
 Result<mcp::Endpoint> stdio_endpoint(std::vector<std::string> command,
                                      const std::string& directory) {
+  config::add_argument_secrets(command);
   config::Server server;
   server.command = std::move(command);
   server.directory = io::join_path(io::current_directory(), directory);

@@ -21,10 +21,6 @@ Result<std::vector<Scenario>> read_scenarios(std::string_view text, const std::s
 /// Runs the scenarios one after the other.
 io::Task<SuiteReport> run_scenarios(std::vector<Scenario> scenarios, std::string file);
 
-/// The words of a command line, with quotes as in a shell and no expansion of any kind. Empty if a
-/// quote is not closed.
-std::vector<std::string> split_command(std::string_view line);
-
 /// A server to start with this process's environment, whose secrets are registered.
 Result<mcp::Endpoint> stdio_endpoint(std::vector<std::string> command,
                                      const std::string& directory);

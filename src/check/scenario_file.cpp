@@ -1,3 +1,4 @@
+#include "check/command_line.hpp"
 #include "check/scenario.hpp"
 #include "config/variables.hpp"
 #include "util/redact.hpp"

@@ -130,8 +130,8 @@ std::vector<std::string_view> find_tokens(std::string_view text) {
 
 bool is_sensitive_name(std::string_view name) {
   const std::string text = lower(name);
-  for (const std::string_view part :
-       {"token", "secret", "passw", "credential", "authorization", "cookie", "signature", "apikey"})
+  for (const std::string_view part : {"token", "secret", "passw", "credential", "authorization",
+                                      "cookie", "signature", "apikey", "bearer"})
     if (contains(text, part))
       return true;
   const size_t last_word = text.find_last_of("_-.") + 1;

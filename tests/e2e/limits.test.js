@@ -54,6 +54,12 @@ test("JSON and YAML nested over 512 deep are refused wherever they come from", a
   ])
     assertFails(await capped(box, 64, args), "LIMIT_EXCEEDED", /over 512 levels/);
 
+  for (const option of ["--config", "--baseline"]) {
+    const { code, stderr } = await capped(box, 64, ["check", option, "deep.json", ...(option === "--baseline" ? ["demo"] : [])]);
+    assert.equal(code, 2);
+    assert.match(stderr, /LIMIT_EXCEEDED[^]*over 512 levels/);
+  }
+
   const batch = await capped(box, 64, ["batch"], { input: `{"server":"s","tool":"echo","arguments":${deep}}\n` });
   assert.deepEqual([batch.code, batch.json.error.code], [1, "LIMIT_EXCEEDED"]);
   const allowed = `{"a":${nested(500)}}`;
@@ -88,6 +94,13 @@ test("an OpenAPI document over 256 MiB is refused, as a file, a download or YAML
   assertFails(await add(1024, box.write("aliases.yaml", openapi + aliasBomb())), "LIMIT_EXCEEDED", /256 MiB with its aliases/);
   assertFails(await add(1024, await listen(t, (_, response) => flood(response, "text/yaml", openapi))), "LIMIT_EXCEEDED", /256 MiB/);
   assert.deepEqual((await box.ok(["server", "list", "-f", "json"])).json, []);
+});
+
+test("a scenario file cannot grow without bound through aliases", async (t) => {
+  const box = sandbox(t);
+  const { code, stderr } = await capped(box, 128, ["check", "--config", box.write("aliases.yaml", aliasBomb())]);
+  assert.equal(code, 2);
+  assert.match(stderr, /LIMIT_EXCEEDED.*16 MiB with its aliases/);
 });
 
 test("a list is given up after 10,000 pages", async (t) => {

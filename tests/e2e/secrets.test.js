@@ -196,3 +196,38 @@ test("an OpenAPI service's credentials are not repeated after it", async (t) => 
   await runAll(box, [["--refresh", ...debug, "info", "s"]]);
   assertFilesClean(box);
 });
+
+test("no report of a check holds a secret from its options or its scenario file", async (t) => {
+  const box = sandbox(t);
+  const refuse = (id, message) => ({ jsonrpc: "2.0", id, error: { code: -32000, message } });
+  const { url } = await fakeHttp(t, ({ id, method }, request, response) => {
+    const echo = echoOf(request);
+    const fault = new URL(request.url, url).searchParams.get("fault");
+    if (fault === "status") return response.writeHead(401, { "www-authenticate": `Bearer error="${request.headers.authorization}"` }).end(echo);
+    if (fault === "redirect") return response.writeHead(307, { location: request.url }).end();
+    if (fault === "text") return response.writeHead(200, { "content-type": `text/${request.headers["x-api-key"]}` }).end(echo);
+    if (method === fault) return reply(response, 200, refuse(id, echo));
+    const tools = [{ name: request.headers["x-api-key"], description: echo, inputSchema: { type: request.headers["x-custom"] } }];
+    if (method === "tools/list") return reply(response, 200, { jsonrpc: "2.0", id, result: { tools } });
+  });
+  Object.assign(box.env, { BEARER: secret("bearer"), CUSTOM_KEY: secret("custom"), INHERITED_TOKEN: secret("inherited") });
+  const address = (fault) => `${url}/${bare("path")}?fault=${fault}&token=${secret("query")}`;
+  const headers = ["--bearer-token-env", "BEARER", "--header-env", "X-Custom=CUSTOM_KEY", "--header", `X-Api-Key: ${secret("flag")}`];
+  const { command, args } = ours("blabbing.js", "--token", secret("word"), bare("bare"));
+  const scenarios = [{ name: "one", headers: { "X-Api-Key": secret("scenario") }, expect: { result: "pass" } }];
+  const file = (name, server) => ["--config", box.write(`given.${name}.yaml`, { version: 1, ...server, scenarios: server.endpoint ? scenarios : [{ name, expect: {} }] })];
+  const targets = [
+    ...["none", "status", "redirect", "text", "initialize", "tools/list"].map((fault) => [address(fault), ...headers]),
+    [url.replace("//", `//me:${secret("password")}@`)],
+    [url, "--bearer-token-env", secret("mistaken")],
+    ["--command", [command, ...args, "die"].join(" ")],
+    file("remote", { endpoint: address("tools/list"), headers: { Authorization: "Bearer ${BEARER}" } }),
+    file("local", { command: [command, ...args, "die"] }),
+  ];
+  const formats = [debug, ["--json"], ["--markdown"], ["--junit"], ["--sarif"], ["--out", "report.json", "--save-baseline", "baseline.json"]];
+  for (const target of targets) {
+    await runAll(box, formats.map((format) => ["check", ...target, "--allow-http", ...format]));
+    assertFilesClean(box);
+  }
+  assert.match(await runAll(box, [["check", ...targets[5], "--allow-http"]]), /\*\*\*/);
+});

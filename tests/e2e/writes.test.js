@@ -3,8 +3,9 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { authorizationServer, browser, protectedServer } from "../support/oauth.js";
+import { authorizationServer, browser, protectedServer, reply } from "../support/oauth.js";
 import { assertFails, executable, needs, sandbox } from "../support/sandbox.js";
+import { fakeHttp } from "../support/servers.js";
 
 const needsStrace = needs(spawnSync("strace", ["-o", "/dev/null", "true"]).status === 0, "a working strace");
 const filler = "x".repeat(3000);
@@ -52,6 +53,17 @@ const subjects = {
       args: ["--refresh", "tools", "api"],
       verify: async () => assert.equal((await box.ok(["tools", "api"])).json[0].name, "new"),
     };
+  },
+
+  async baseline(t, box) {
+    const tools = (name) => [{ name, description: filler, inputSchema: { type: "object" } }];
+    let name = "old";
+    const { url } = await fakeHttp(t, ({ id, method }, _, response) => method === "tools/list" && reply(response, 200, { jsonrpc: "2.0", id, result: { tools: tools(name) } }));
+    const check = ["check", url, "--allow-http"];
+    const file = box.write("baselines/tools.json", "");
+    await box.ok([...check, "--save-baseline", file]);
+    name = "new";
+    return { file, args: [...check, "--save-baseline", file], verify: () => box.ok([...check, "--baseline", file]), isPublic: true, exit: 3 };
   },
 };
 

@@ -1,5 +1,6 @@
-// Any bytes as a config value with variables.
+// Any bytes as a config value with variables, and as a --command string.
 
+#include "check/command_line.hpp"
 #include "config/variables.hpp"
 #include "support.hpp"
 
@@ -24,8 +25,27 @@ void check_variables(std::string_view text) {
   REQUIRE(config::expand(util::replace_all(text, "${", "$${"), refuse) == text);
 }
 
+std::string in_quotes(const std::vector<std::string>& words) {
+  std::string line;
+  for (const std::string& word : words)
+    util::append(line, " \"",
+                 util::replace_all(util::replace_all(word, "\\", "\\\\"), "\"", "\\\""), '"');
+  return line;
+}
+
+/// Quoted in either way, any words come back whole.
+void check_command(std::string_view text) {
+  const std::vector<std::string> words = check::split_command(text);
+  REQUIRE(check::split_command(in_quotes(words)) == words);
+  const std::vector<std::string> twice(2, std::string(text));
+  REQUIRE(check::split_command(in_quotes(twice)) == twice);
+  REQUIRE(check::split_command(util::cat(util::shell_quote(text), '\t', util::shell_quote(text))) ==
+          twice);
+}
+
 } // namespace
 
 FUZZ_TARGET(input) {
   check_variables(input);
+  check_command(input);
 }

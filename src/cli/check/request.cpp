@@ -2,6 +2,7 @@
 
 #include "backend/endpoint.hpp"
 #include "check/baseline.hpp"
+#include "check/command_line.hpp"
 #include "check/scenario.hpp"
 #include "io/file.hpp"
 #include "io/system.hpp"
