@@ -57,7 +57,7 @@ select_target() {
     ;;
   esac
   ar=${tools}ar ranlib=${tools}ranlib
-  cmake_options=(-G Ninja --log-level=WARNING -Wno-dev -Wno-deprecated --no-warn-unused-cli
+  cmake_options=(-G Ninja -Wno-dev -Wno-deprecated --no-warn-unused-cli
     -DCMAKE_BUILD_TYPE=Release -DCMAKE_SYSTEM_NAME="$system" -DCMAKE_SYSTEM_PROCESSOR="$processor"
     -DCMAKE_C_COMPILER="$cc" -DCMAKE_CXX_COMPILER="$cxx" -DCMAKE_AR="$ar" -DCMAKE_RANLIB="$ranlib"
     -DCMAKE_FIND_ROOT_PATH="$prefix" -DCMAKE_PREFIX_PATH=/
