@@ -27,6 +27,12 @@ std::optional<Reference> read_reference(std::string_view inside) {
   return reference;
 }
 
+/// Such as "production", which would otherwise be masked wherever a server uses that word.
+bool is_plain_word(std::string_view text) {
+  return text.size() < 16 &&
+         std::all_of(text.begin(), text.end(), [](char c) { return c >= 'a' && c <= 'z'; });
+}
+
 } // namespace
 
 Result<std::string> expand(std::string_view text, const Lookup& lookup) {
@@ -62,7 +68,7 @@ Result<std::string> from_environment(const Reference& reference) {
                 util::cat("export ", name, "=VALUE"));
   const bool is_plain =
       util::is_one_of(name, {"HOME", "PATH", "PWD", "USER", "TMPDIR", "USERPROFILE", "APPDATA"}) ||
-      (value->size() < 8 && !util::is_sensitive_name(name));
+      (!util::is_sensitive_name(name) && (value->size() < 8 || is_plain_word(*value)));
   if (!is_plain)
     util::add_secret(*value, util::cat("${", name, '}'));
   return *value;

@@ -101,6 +101,13 @@ test("variables expand once, everywhere", async (t) => {
   assert.equal(web.calls()[0].headers["x-a"], 'a"1');
 });
 
+test("a variable that holds a plain word is not treated as a secret", async (t) => {
+  const box = sandbox(t, { s: { ...scripted({ instructions: "For production" }), env: { STAGE: "${STAGE}" } } });
+  const env = { STAGE: "production", MCP_NO_DAEMON: "1" };
+  for (let i = 0; i < 2; ++i) await box.ok(["grep", "echo"], { env });
+  assert.equal(received(box, "(start)").length, 1);
+});
+
 test("a broken entry fails alone, with its file, line and field", async (t) => {
   const box = sandbox(t, {
     good: { ...demo, description: "other hosts' keys are fine", trust: true },
