@@ -10,7 +10,7 @@ namespace {
 
 std::string extension_for(std::string_view media_type) {
   const std::string type = util::lower(media_type.substr(0, media_type.find_first_of(";+")));
-  const std::string kind = type.substr(type.find_last_of("/-") + 1);
+  std::string kind = type.substr(type.find_last_of("/-") + 1);
   if (util::is_one_of(kind,
                       {"png", "gif", "webp", "svg", "bmp", "tiff", "avif", "wav", "ogg", "flac",
                        "webm", "mp4", "mp3", "pdf", "zip", "json", "xml", "csv", "tar"}))
