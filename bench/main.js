@@ -1,8 +1,9 @@
 // @ts-check
 // Runs the named files of bench/cases, or all of them, and prints a Markdown table. Each file's
-// default export takes a Bench.
+// default export takes a Bench. With $CHART it also draws the comparison with the peer in that file.
 
 import fs from "node:fs";
+import { chart } from "./chart.js";
 import { Bench } from "./harness.js";
 
 /** @param {number} value @param {string} unit */
@@ -16,6 +17,7 @@ function line({ name, ours, floorName, floor, target, unit = "ms", peer }) {
 }
 
 const all = fs.readdirSync(new URL("cases", import.meta.url)).map((file) => file.replace(/\.js$/, ""));
+const rows = [];
 console.log("| Case | mcp-cli | Floor | Ratio | Target | mcporter |\n|---|---|---|---|---|---|");
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : all) {
   const bench = new Bench();
@@ -23,6 +25,8 @@ for (const name of process.argv.length > 2 ? process.argv.slice(2) : all) {
     await (await import(`./cases/${name}.js`)).default(bench);
   } finally {
     for (const row of bench.rows) console.log(line(row));
+    rows.push(...bench.rows);
     await bench.close();
   }
 }
+if (process.env.CHART) fs.writeFileSync(process.env.CHART, chart(rows, figure));
