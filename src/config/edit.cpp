@@ -66,6 +66,9 @@ void Edit::remove(std::string_view name) {
 }
 
 Result<void> Edit::save() const {
+  if (const auto valid = json::validate(m_text, json::Syntax::edited); !valid)
+    return fail(Code::config_invalid_json, m_path + " could not be read after this change",
+                valid.error().message, "The file was left as it was");
   return io::write_file(m_path, m_text, io::Keep::secret);
 }
 

@@ -2,6 +2,7 @@
 
 #include "config/splice.hpp"
 #include "support.hpp"
+#include "util/unicode.hpp"
 #include "json/parse.hpp"
 #include "json/raw.hpp"
 
@@ -26,6 +27,10 @@ FUZZ_TARGET(text) {
   const std::string name = json::load(json::quote(take_line(text))).string();
   const auto before = json::parse(text, json::Syntax::edited);
   if (!before || !(*before)[k_servers].is_object())
+    return;
+  // A lone surrogate cannot be read from a file with a malformed comment; Edit::save() refuses
+  // that.
+  if (!util::is_utf8(name) && !util::is_utf8(text))
     return;
   const json::Value entry = json::load(R"({"command":"a  b","args":["//","\n"],"env":{}})");
 

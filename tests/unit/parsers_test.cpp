@@ -1,11 +1,16 @@
 #include "cli/selector.hpp"
+#include "config/edit.hpp"
 #include "config/variables.hpp"
 #include "http/sse.hpp"
+#include "io/file.hpp"
+#include "io/loop.hpp"
+#include "io/system.hpp"
 #include "util/encoding.hpp"
 #include "util/glob.hpp"
 #include "util/redact.hpp"
 #include "util/retry.hpp"
 #include "util/text.hpp"
+#include "json/raw.hpp"
 
 #include <gtest/gtest.h>
 
@@ -95,6 +100,18 @@ TEST(Variables, LeavesWhatIsNoReference) {
 
 TEST(Variables, UnescapesWithoutAClosingBrace) {
   EXPECT_EQ(config::expand("$${a ${b", nullptr).value(), "${a ${b");
+}
+
+TEST(ConfigEdit, NeverSavesWhatCouldNotBeReadAgain) {
+  const std::string path = util::cat(testing::TempDir(), "edit-", io::process_id(), ".json");
+  const std::string text = "{\"mcpServers\": /* caf\xE9 */ {}}";
+  ASSERT_TRUE(io::write_file(path, text, io::Keep::output));
+  auto edit = io::run(config::Edit::begin(path));
+  ASSERT_TRUE(edit);
+  edit->set("a", json::load(R"({"command": "\ud800"})"));
+  EXPECT_FALSE(edit->save());
+  EXPECT_EQ(io::read_file(path, 100), text);
+  io::remove_file(path);
 }
 
 TEST(Selector, RefusesMalformedPaths) {
