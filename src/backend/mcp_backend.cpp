@@ -40,6 +40,10 @@ bool has_legacy_tasks(const Connection& connection) {
          connection.facts().capabilities["tasks"]["requests"]["tools"].find("call");
 }
 
+bool needs_task(const json::Fields& tool) {
+  return json::Fields(tool["execution"]).string("taskSupport") == "required";
+}
+
 std::string describe(const mcp::ServerFacts& facts) {
   return json::write(json::Object{{"transport", mcp::transport_name(facts.transport)},
                                   {"protocolVersion", facts.version},
@@ -227,11 +231,10 @@ io::Task<Result<std::string>> McpBackend::call(Attempt& attempt) {
 
   // Only these two need the definition beforehand; any other call saves the round trip.
   bool as_task = false;
-  if (mirrors_headers(connection) || has_legacy_tasks(connection)) {
+  if (mirrors_headers(connection) || (has_legacy_tasks(connection) && !was_plain(attempt))) {
     CO_LET(const std::string definition, co_await find_tool(attempt, k_any_age));
     const json::Fields tool(definition);
-    as_task = has_legacy_tasks(connection) &&
-              json::Fields(tool["execution"]).string("taskSupport") == "required";
+    as_task = has_legacy_tasks(connection) && needs_task(tool);
     if (mirrors_headers(connection) && util::contains(definition, "x-mcp-header")) {
       CO_LET(const auto params, mcp::find_param_headers(tool.value("inputSchema")));
       call.headers = mcp::mirror_arguments(params, json::load(request.arguments));
@@ -249,6 +252,17 @@ io::Task<Result<std::string>> McpBackend::call(Attempt& attempt) {
       co_return fail(known->error());
   }
   co_return std::move(result);
+}
+
+/// Whether the same local program needed no task for this tool when it was last listed. That spares
+/// the first call the list; if it is no longer true, the server's refusal brings a new one.
+bool McpBackend::was_plain(const Attempt& attempt) {
+  if (attempt.connection->facts().transport != mcp::TransportKind::stdio ||
+      std::exchange(m_has_called, true))
+    return false;
+  const auto known = m_catalog.answer(
+      {.op = Op::find_tool, .name = attempt.request.name, .source = Source::offline});
+  return known && !needs_task(json::Fields(known->json));
 }
 
 io::Task<Result<std::string>> McpBackend::carry_out(Attempt& attempt, mcp::Request request,

@@ -36,6 +36,7 @@ private:
   io::Task<Result<std::string>> run(Attempt& attempt);
   io::Task<Result<std::string>> call(Attempt& attempt);
   io::Task<Result<std::string>> carry_out(Attempt& attempt, mcp::Request request, bool as_task);
+  bool was_plain(const Attempt& attempt);
   io::Task<bool> is_repeatable(const Request& request, mcp::Caller& caller);
 
   /// `oldest` is the earliest time at which a kept list may have been asked for.
@@ -46,6 +47,7 @@ private:
   config::Server m_server;
   Catalog m_catalog;
   bool m_stays = false;
+  bool m_has_called = false;
 
   Tools m_tools;
   std::weak_ptr<mcp::Connection> m_listed_on;
