@@ -50,10 +50,11 @@ async function overHttp(bench) {
   const clientInfo = { name: "raw", version: "1" };
   const first = await post(request(0, "initialize", { protocolVersion: "2025-11-25", capabilities: {}, clientInfo }));
   const session = `mcp-session-id: ${first.headers.get("mcp-session-id")}`;
+  await bench.warmUp("s", "echo", { message: "hello" });
   const [floor, ours] = await bench.time([["/bin/true"], bench.cli(...call)], { runs: 200 });
 
   // curl reports the time of each reply on one kept connection.
-  const args = ["-s", "-H", session, "--json", echo, "-H", "accept: application/json, text/event-stream", "-w", "%{stderr}%{time_total}\n"];
+  const args = ["-s", "-H", session, "-H", "mcp-protocol-version: 2025-11-25", "--json", echo, "-H", "accept: application/json, text/event-stream", "-w", "%{stderr}%{time_total}\n"];
   const replies = await bench.box.run([...args, ...Array(500).fill(url)], { program: "curl" });
   assert.match(replies.stdout, answer);
   const reply = median(replies.stderr.trim().split("\n").map(Number)) * 1000;
@@ -64,6 +65,8 @@ async function overHttp(bench) {
 export default async function (bench) {
   bench.box.configure({ s: everything });
   await bench.againstTrue("`--version`", ["--version"], /^mcp-cli \d/, 1.7);
+  await bench.againstTrue("Warm call, among the server's first 500", call, answer);
+  await bench.warmUp("s", "echo", { message: "hello" });
   const warm = await bench.againstTrue("Warm call", call, answer, 2.5);
   warm.peer = await timePeer(bench, everything, peerCall, answer);
 
