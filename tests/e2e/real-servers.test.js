@@ -84,6 +84,16 @@ test("a tool that must run as a task is polled to its end, questions included", 
   assert.match((await box.ok([...args, "--answers", '{"interpretation":"snake"}'])).stdout, /Research Report: python \(snake\)/);
 });
 
+test("a cold call lists a task-capable server only until its catalog knows the tool", async (t) => {
+  const box = sandbox(t, { all: everything });
+  const lists = async () => {
+    const { code, stderr } = await box.run(["--log-level", "debug", "call", "all", "echo", '{"message":"a"}'], direct);
+    assert.equal(code, 0);
+    return stderr.includes('"method":"tools/list"');
+  };
+  assert.deepEqual([await lists(), await lists()], [true, false]);
+});
+
 test("a URL stands in for a name, and `type` forces the transport", async (t) => {
   const url = await everythingOver(t, "sse");
   const box = sandbox(t, { forced: { type: "http", url }, old: { type: "sse", url } });
