@@ -1,6 +1,7 @@
 // Each finding has a server that earns it, and that differs from a sound one in nothing else.
 
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import net from "node:net";
@@ -8,7 +9,7 @@ import path from "node:path";
 import { describe, test } from "node:test";
 import { tool } from "../servers/flawed.js";
 import { always, codesOf, findingsOf, overHttp, overStdio, stdioOptions } from "../support/check.js";
-import { dataDirectory, isAlive, needsData, root, sandbox } from "../support/sandbox.js";
+import { dataDirectory, isAlive, needs, needsData, root, sandbox } from "../support/sandbox.js";
 import { certificate, everything, everythingOver, freePort, listen, modern, modernOverHttp, serve } from "../support/servers.js";
 
 const plain = (url) => [url, "--allow-http"];
@@ -148,7 +149,7 @@ async function mute(t) {
 describe("a server that", { concurrency: 4 }, () => {
   // The slowest goes first, so that the others run while it waits.
   const isSlow = ([, , , codes]) => Number(codes === "STDIO_SHUTDOWN_TIMEOUT");
-  for (const [does, options, exitCode, codes, pass] of cases.toSorted((a, b) => isSlow(b) - isSlow(a)))
+  for (const [does, options, exitCode, codes, pass] of [...cases].sort((a, b) => isSlow(b) - isSlow(a)))
     test(`${does} gets ${codes || "no warning"}`, async (t) => {
       const box = sandbox(t);
       const result = await box.run(["check", ...(await options(t, box)), "--json"], { env: { API_TOKEN: "sesame-0123456789" } });
@@ -180,6 +181,7 @@ test("every code is tested, and documented as the program has it", () => {
 });
 
 describe("real servers draw no failure", { concurrency: 3 }, () => {
+  const needsPython = needs(spawnSync("python3", ["-c", "import mcp"]).status === 0, "the Python SDK");
   const python = { command: "python3", args: [path.join(root, "tests/servers/python_sdk.py")] };
   const servers = [
     ["server-everything on stdio", () => stdioOptions(everything), "2025-11-25", "stdio"],
@@ -191,7 +193,7 @@ describe("real servers draw no failure", { concurrency: 3 }, () => {
     ["the Python SDK on HTTP", async (t) => plain(`${await serve(t, python, "http")}/mcp`), "2025-11-25", "http"],
   ];
   for (const [name, options, revision, transport] of servers)
-    test(name, async (t) => {
+    test(name, name.includes("Python") ? needsPython : {}, async (t) => {
       const { json } = await sandbox(t).run(["check", ...(await options(t)), "--json"]);
       assert.deepEqual(findingsOf(json).filter(({ severity }) => severity === "FAIL"), []);
       assert.deepEqual([json.protocolVersion, json.transportProtocol], [revision, transport]);

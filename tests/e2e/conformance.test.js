@@ -5,11 +5,10 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { executable, needs, root, sandbox } from "../support/sandbox.js";
+import { executable, needsNode22, root, sandbox } from "../support/sandbox.js";
 
 const inTests = (name) => path.join(root, "tests", name);
 const expected = JSON.parse(fs.readFileSync(inTests("conformance/expected.json")));
-const needsNode = needs(parseInt(process.versions.node) >= 22, "Node.js 22");
 const lacking = ["auth/dpop", "auth/dpop-nonce", "auth/enterprise-managed-authorization", "auth/wif-jwt-bearer"];
 
 /** For each scenario, the number of different checks that passed, or else its complaints. */
@@ -24,7 +23,7 @@ function outcomes(folder) {
 }
 
 for (const [selection, counts] of Object.entries(expected))
-  test(`the conformance suite passes with ${selection}`, needsNode, async (t) => {
+  test(`the conformance suite passes with ${selection}`, needsNode22, async (t) => {
     const box = sandbox(t);
     const suite = ["--import", inTests("support/loopback.js"), inTests("node_modules/.bin/conformance"), "client"];
     const options = ["--command", "tests/conformance/adapter", "--timeout", "120000", "-o", box.path("results")];

@@ -79,6 +79,14 @@ test("no session or catalog survives a login as someone else, or a logout", asyn
   assert.equal((await box.ok(["logout", "s"])).stdout, "Not logged in to s\n");
 });
 
+test("check uses a configured server's login", async (t) => {
+  const { box } = await loggedIn(t);
+  const codes = async () => (await box.run(["check", "s", "--json"])).json.findings.map(({ code }) => code);
+  assert.ok((await codes()).includes("TOOLS_LIST_OK"));
+  await box.ok(["logout", "s"]);
+  assert.ok((await codes()).includes("AUTH_REQUIRED"));
+});
+
 test("a foreground daemon follows logins and logouts", async (t) => {
   const { box, issuer } = await loggedIn(t);
   box.start(["--daemon", "s"]);

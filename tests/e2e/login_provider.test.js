@@ -5,7 +5,7 @@ import { generateKeyPairSync } from "node:crypto";
 import { test } from "node:test";
 import Provider from "oidc-provider";
 import { protectedServer } from "../support/oauth.js";
-import { assertFails, sandbox, until } from "../support/sandbox.js";
+import { assertFails, needsNode22, sandbox, until } from "../support/sandbox.js";
 import { listen } from "../support/servers.js";
 
 async function setUp(t, configuration = {}) {
@@ -46,7 +46,7 @@ async function consent(url, user) {
   }
 }
 
-test("a person registers, logs in, refreshes and logs out", async (t) => {
+test("a person registers, logs in, refreshes and logs out", needsNode22, async (t) => {
   const { provider, server, lastToken } = await setUp(t);
   const refreshTokens = [];
   provider.on("refresh_token.saved", ({ jti }) => refreshTokens.push(jti));
@@ -67,7 +67,7 @@ test("a person registers, logs in, refreshes and logs out", async (t) => {
   assertFails(await box.run(["tools", "s"]), "AUTH_REQUIRED");
 });
 
-test("machines prove themselves by a secret, or by a JWT with each kind of key", async (t) => {
+test("machines prove themselves by a secret, or by a JWT with each kind of key", needsNode22, async (t) => {
   const rsa = generateKeyPairSync("rsa", { modulusLength: 2048 });
   const curve = (namedCurve) => generateKeyPairSync("ec", { namedCurve });
   const keys = { RS256: rsa, RS512: rsa, PS256: rsa, ES256: curve("P-256"), ES384: curve("P-384"), ES512: curve("P-521"), EdDSA: generateKeyPairSync("ed25519") };

@@ -17,6 +17,7 @@ export function needs(present, what) {
   return { skip: !present && !process.env.CI && `${what} is missing` };
 }
 
+export const needsNode22 = needs(parseInt(process.versions.node) >= 22, "Node.js 22");
 export const needsData = needs(fs.existsSync(dataDirectory), dataDirectory);
 
 /** Polls until `probe` gives something truthy, and returns that. */
