@@ -186,3 +186,10 @@ test("import neither guesses between hosts, nor overwrites, nor trusts a half-re
   assert.doesNotMatch(result.stdout, /guarded/);
   assert.match(result.stdout, /cursor/);
 });
+
+test("a credential inside a JSON argument is masked", async (t) => {
+  const args = ["--config", '{"region":"north","db":{"apiKey":"plum-pie-12"}}', '--more={"token":"fig-tart-34"}'];
+  const { stdout } = await sandbox(t, { s: { command: "x", args } }).ok(["server", "list"]);
+  assert.match(stdout, /north/);
+  assert.doesNotMatch(stdout, /plum-pie|fig-tart/);
+});
